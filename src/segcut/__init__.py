@@ -1,0 +1,1 @@
+"""Fast, exact graph-cut image segmentation."""
