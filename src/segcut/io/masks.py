@@ -1,0 +1,73 @@
+"""Reading a two-class mask in the forms that people and programs save one."""
+
+from os import PathLike
+
+import numpy as np
+
+from segcut.io._arrays import full_scale, list_values
+from segcut.io.read import decode
+
+_NOISE = 0.15  # of full scale: how far lossy compression moves a value
+_ROUNDING = 0.03  # and how far it moves a flat area
+_MAX_LABELS = 8  # up to this many grey levels are labels, and more are a soft edge
+
+
+def read_mask(path: str | PathLike[str]) -> np.ndarray:
+    """Read a mask as an (H, W) boolean array that is True on the object.
+
+    The object is the opaque part of a cut-out; whatever is not zero, in a file with one other
+    value or colour; or the lighter half of a black and white picture with soft or noisy edges.
+
+    Raises
+    ------
+    ValueError
+        If the file is none of these, such as a label map or a trimap. The message lists its values.
+    """
+    decoded = decode(path)
+    picture = decoded.picture()
+    if picture.alpha is not None:
+        opaque = picture.alpha > picture.alpha.max() / 2
+        if not opaque.all():
+            return opaque
+
+    pixels = np.atleast_3d(picture.pixels)
+    level = pixels.max(axis=2)
+    if (level - pixels.min(axis=2) <= _NOISE * level.max()).all():
+        mask, found = _from_grey(level), level.ravel()
+    else:
+        mask = _from_zero_and_one_other(pixels)
+        found = pixels.reshape(-1, 3) if pixels.shape[2] == 3 else pixels.ravel()
+        if mask is None and decoded.indices is not None:
+            indices = decoded.upright(decoded.indices)
+            mask, found = _from_zero_and_one_other(indices), indices.ravel()
+    if mask is None:
+        raise ValueError(
+            f"cannot tell object from background in {path}: it holds {list_values(found)}. "
+            "Save the object as white (or 1) and the background as black (0)"
+        )
+    return mask
+
+
+def _from_zero_and_one_other(values: np.ndarray) -> np.ndarray | None:
+    values = np.atleast_3d(values)
+    mask = np.count_nonzero(values, axis=2) > 0
+    others = values[mask]
+    return mask if not mask.all() and (others == others[:1]).all() else None
+
+
+def _from_grey(level: np.ndarray) -> np.ndarray | None:
+    values, counts = np.unique(level, return_counts=True)
+    if values.tolist() in ([0], [1], [0, values[-1].item()]):
+        return level != 0
+
+    # An 8-bit mask is sometimes saved in a deeper type without being rescaled.
+    white = 255 if 2 < values[-1] <= 255 else full_scale(level.dtype)
+    shade = values / white
+    impurity = np.minimum(abs(shade), abs(shade - 1))
+    light = shade > 0.5
+    if len(values) > _MAX_LABELS:  # soft or noisy, but mostly black and white
+        mostly_pure = counts[impurity <= _NOISE].sum() >= 0.7 * level.size
+        clear = mostly_pure and max(shade[0], 1 - shade[-1]) <= _ROUNDING and impurity[-1] <= _NOISE
+    else:  # several darks beside one white are labels and an "ignore" value
+        clear = (impurity <= _ROUNDING).all() and light[-1] and (len(values) <= 2 or light[-2])
+    return level > white / 2 if clear else None
