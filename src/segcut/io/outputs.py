@@ -1,0 +1,75 @@
+"""Keeping inputs safe and outputs whole."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+
+def check_outputs(
+    outputs: Iterable[str | PathLike[str] | None], inputs: Iterable[str | PathLike[str] | None] = ()
+) -> None:
+    """Raise `ValueError` if an output cannot be written, or is an input or another output.
+
+    Links and other spellings of one file count as that file. Entries that are None are skipped.
+    """
+    taken = {_identity(path): f"the input {path}" for path in inputs if path is not None}
+    for path in outputs:
+        if path is None:
+            continue
+        _destination(path)
+        identity = _identity(path)
+        if identity in taken:
+            raise ValueError(f"cannot write {path}: it is the same file as {taken[identity]}")
+        taken[identity] = f"the output {path}"
+
+
+@contextmanager
+def atomic_write(path: str | PathLike[str]) -> Iterator[BinaryIO]:
+    """Open a binary file that takes the place of `path` only if the block completes.
+
+    After an error or an interrupt, `path` is as it was and nothing else is left behind.
+    """
+    destination = _destination(path)
+    temporary = destination.with_name(f".segcut-{os.urandom(8).hex()}.tmp")
+    try:
+        with temporary.open("xb") as file:  # unlike `tempfile`, this follows the umask
+            yield file
+        temporary.replace(destination)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(temporary)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _destination(path: str | PathLike[str]) -> Path:
+    """The file that writing to `path` replaces, after symbolic links."""
+    file = Path(os.path.realpath(path))
+    try:
+        if not file.parent.is_dir():
+            problem = f"there is no folder {file.parent}"
+        elif file.is_dir():
+            problem = "it is a folder"
+        elif file.exists() and not file.is_file():
+            problem = "it is not a regular file"
+        elif not os.access(file.parent, os.W_OK):
+            problem = f"the folder {file.parent} is read-only"
+        else:
+            return file
+    except OSError as error:
+        problem = str(error.strerror)
+    raise ValueError(f"cannot write {path}: {problem}")
+
+
+def _identity(path: str | PathLike[str]) -> tuple[int, int] | str:
+    """A key that is equal for all names of one file, whether or not it exists yet."""
+    file = Path(os.path.realpath(path))
+    try:
+        status = file.stat()
+    except OSError:
+        return os.path.normcase(file)
+    return status.st_dev, status.st_ino
