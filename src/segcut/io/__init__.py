@@ -1,0 +1,30 @@
+"""Reading and writing pictures, masks, strokes and flow problems.
+
+A file that cannot be used raises `ValueError` with its name and the cause. Codecs are imported
+when a file first needs them.
+"""
+
+from segcut.io.dimacs import FlowProblem, read_dimacs
+from segcut.io.masks import read_mask
+from segcut.io.outputs import atomic_write, check_outputs
+from segcut.io.overlay import overlay
+from segcut.io.picture import MAX_PIXELS, Picture
+from segcut.io.read import read_image
+from segcut.io.strokes import read_strokes
+from segcut.io.write import check_format, write_image, write_mask
+
+__all__ = [
+    "MAX_PIXELS",
+    "FlowProblem",
+    "Picture",
+    "atomic_write",
+    "check_format",
+    "check_outputs",
+    "overlay",
+    "read_dimacs",
+    "read_image",
+    "read_mask",
+    "read_strokes",
+    "write_image",
+    "write_mask",
+]
