@@ -1,0 +1,74 @@
+"""The compiler options that every Numba kernel shares."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import event
+from numba.extending import intrinsic
+
+# Kernels never allocate: without Numba's runtime they count no references and compile sooner.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """Compile `function` on first use, and keep the machine code for later runs."""
+    options |= _OPTIONS | {"no_cfunc_wrapper": True}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # No folder is writable, so each process compiles for itself.
+        return numba.njit(**options)(function)
+
+
+def summing_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A `kernel` that may reorder floating-point sums, so that they vectorise."""
+    return kernel(function, fastmath={"reassoc", "contract"})
+
+
+def inline(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a step into the kernels that call it.
+
+    Keep it in their file: the cache does not notice an edit to another one.
+    """
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(**options)(function)
+
+
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, start loading `array[index]` into the cache. Any index is safe."""
+
+    def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = target.make_array(array)(target, builder, arguments[0]).data
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
+        for_writing, every_level, is_data = flag(1), flag(3), flag(1)
+        builder.call(function, [address, for_writing, every_level, is_data])
+
+    return numba.void(array, numba.intp), generate
+
+
+prefetch: Callable[..., None] = intrinsic(_prefetch)
+
+
+class _WaitNotice(event.Listener):
+    """Says, once a process, why a call is slow. Loading from the cache does not set it off."""
+
+    given = False
+
+    def on_start(self, compilation: Any) -> None:
+        if not self.given and compilation.data["dispatcher"].__module__.startswith("segcut."):
+            self.given = True
+            logging.getLogger("segcut").warning(
+                "segcut is compiling its solver for this machine. "
+                "That takes some seconds; later runs reuse the result."
+            )
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _WaitNotice())

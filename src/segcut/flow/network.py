@@ -1,0 +1,198 @@
+"""The residual network behind every cut, and the schedule that solves it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from segcut.flow import _indexing, _push_relabel
+from segcut.flow._push_relabel import UNREACHED, State
+
+Progress = Callable[[float], object]
+"""Told the fraction done, from 0 to 1, several times a second. It may raise to cancel."""
+
+MAX_NODES = 2**31 - 1
+MAX_EDGES = 2**31 - 1
+MAX_BANDS = 13
+
+# Each band count compiles its own kernels, so others are padded up to one of these.
+_BAND_COUNTS = (2, 3, 4, 9, MAX_BANDS)
+_STEPS_A_CALL = 1 << 19  # Some tens of milliseconds, after which Python can see Ctrl-C.
+
+# A round moves only the nearest excess: twice what the last round delivered. Moving it all
+# would shuffle about the excess that is going to be stranded anyway.
+_EXCESS_PER_DELIVERED = 2.0
+# That could starve a graph of many small flows, so a round also takes a growing share of nodes.
+_FIRST_SHARE, _SHARE_GROWTH = 1 / 4096, 1.5
+# Local steps between searches, a searched node. This gives the two about equal time.
+_STEPS_A_NODE = 0.4
+
+
+class Network:
+    """Unchecked storage for a cut problem: fill its arrays, then call `solve`.
+
+    `Graph` and `Lattice` are the checked fronts. Use this one to build a large problem in place.
+
+    Parameters
+    ----------
+    nodes : int
+        All nodes, in the order: lattice nodes, plain nodes, hubs.
+    dtype : int32, int64 or float64
+        The type of capacities. An edge's two capacities must have a sum that fits.
+    lattice_size : int
+        The number of lattice nodes.
+    offsets : sequence of int
+        Band k joins each lattice node i to i + offsets[k].
+    edges : (m, 2) array of int
+        Listed edges between any nodes but hubs.
+    hubs : int
+        The number of hubs. A hub has no edges but the links of its members.
+
+    Attributes
+    ----------
+    excess : (nodes,) array of int64 or float64
+        Source capacity minus sink capacity. Between solves, add any change to it.
+    hub : (lattice_size,) array of uint32
+        The hub of each lattice node, or 0 for none. Empty without hubs.
+    """
+
+    def __init__(
+        self,
+        nodes: int,
+        dtype: DTypeLike,
+        *,
+        lattice_size: int = 0,
+        offsets: Sequence[int] = (),
+        edges: NDArray[Any] | None = None,
+        hubs: int = 0,
+    ) -> None:
+        self._head = np.empty(0 if edges is None else edges.size, np.uint32)
+        if edges is not None:
+            self._head[0::2], self._head[1::2] = edges[:, 1], edges[:, 0]
+        bands = next(count for count in _BAND_COUNTS if count >= len(offsets))
+        self._offsets = np.zeros(2 * bands, np.int64)
+        self._offsets[: 2 * len(offsets)] = np.outer(offsets, (1, -1)).ravel()
+        self._lattice_size, self._first_hub = lattice_size, nodes - hubs
+        self.hub = np.zeros(lattice_size if hubs else 0, np.uint32)
+        self._first_link_slot = 2 * bands * lattice_size
+        self._first_listed_slot = self._first_link_slot + 2 * len(self.hub)
+        self._residual = np.zeros(self._first_listed_slot + len(self._head), dtype)
+        self.excess: NDArray[Any] = np.zeros(nodes, np.result_type(dtype, np.int64))
+        self._index: dict[str, Any] = {}
+
+    @property
+    def bands(self) -> NDArray[Any]:
+        """Capacities (node, band, forward or back). They stay 0 where a band leaves the lattice."""
+        return self._residual[: self._first_link_slot].reshape(-1, len(self._offsets) // 2, 2)
+
+    @property
+    def links(self) -> NDArray[Any]:
+        """Capacities (lattice node, to its hub or back)."""
+        return self._residual[self._first_link_slot : self._first_listed_slot].reshape(-1, 2)
+
+    @property
+    def listed(self) -> NDArray[Any]:
+        """Capacities (edge, forward or back)."""
+        return self._residual[self._first_listed_slot :].reshape(-1, 2)
+
+    def solve(self, progress: Progress | None = None) -> NDArray[np.bool_]:
+        """Return the smallest sink side of a minimum cut, going on from the flow found so far.
+
+        A round measures distances to the deficits, sweeps the nearest excess towards them, and
+        then lets it find its own way for a while. The last search meets no excess: the nodes that
+        it reaches are the sink side. An interrupted solve can be called again.
+        """
+        state = self._state()
+        nodes = len(self.excess)
+        total = float(np.maximum(self.excess, 0).sum(dtype=float))
+        wanted, share, delivered, done = total / 2, _FIRST_SHARE, 0.0, 0.0
+
+        def report() -> None:
+            if progress:
+                progress(done)
+
+        while True:
+            reached, met, is_whole = _search(state, wanted, int(share * nodes) + 1, report)
+            if met is None:
+                done = 1.0
+                report()
+                return state.height < UNREACHED
+            absorbed = _move_excess(state, reached, report)
+            delivered += absorbed
+            settled = total - met + absorbed if is_whole else delivered
+            done = max(done, min(settled / total, 0.99))
+            wanted, share = _EXCESS_PER_DELIVERED * absorbed, min(share * _SHARE_GROWTH, 1.0)
+
+    def _state(self) -> State:
+        nodes, directions = len(self.excess), len(self._offsets)
+        if not self._index:
+            self._index = self._build_index()
+        margin = int(self._offsets.max())
+        padded_height = np.zeros(nodes + 2 * margin, np.uint32)
+        # An edge is stored at the node where its band starts.
+        is_backward = np.arange(directions) % 2
+        return State(
+            excess=self.excess,
+            residual=self._residual,
+            height=padded_height[margin : margin + nodes],
+            queue=np.empty(nodes + 2, np.uint32),
+            padded_height=padded_height,
+            padded_offsets=tuple((self._offsets + margin).tolist()),
+            offsets=self._offsets,
+            slot_offsets=np.arange(directions) + is_backward * directions * self._offsets,
+            hub=self.hub,
+            first_hub=self._first_hub,
+            first_link_slot=self._first_link_slot,
+            head=self._head,
+            first_listed_slot=self._first_listed_slot,
+            **self._index,
+        )
+
+    def _build_index(self) -> dict[str, Any]:
+        bits = np.zeros(self._lattice_size, np.uint16 if len(self._offsets) <= 14 else np.uint32)
+        offsets = tuple(self._offsets.tolist())
+        _indexing.mark_open(self.bands.ravel(), self.links.ravel(), offsets, bits)
+        first_listed = int(self._head.min(initial=self._first_hub))
+        row_start = np.zeros(len(self.excess) - first_listed + 1, np.uint32)
+        entries = np.empty(len(self._head) + np.count_nonzero(self.hub), np.uint32)
+        _indexing.sort_into_rows(self._head, self.hub, first_listed, row_start, entries)
+        return {
+            "open": bits,
+            "first_listed": first_listed,
+            "row_start": row_start,
+            "row_cursor": row_start[:-1].copy(),
+            "entries": entries,
+        }
+
+
+def _search(
+    state: State, wanted_excess: float, wanted_nodes: int, report: Callable[[], None]
+) -> tuple[int, float | None, bool]:
+    """Return the nodes reached, the excess met (None for none), and whether no more can be."""
+    front, tail = 0, _push_relabel.start_search(state)
+    met, holders = 0.0, 0
+    while front < tail and (met < wanted_excess or holders < wanted_nodes):
+        front, tail, excess, nodes = _push_relabel.search(
+            state, front, tail, front + _STEPS_A_CALL, wanted_excess - met, wanted_nodes - holders
+        )
+        met, holders = met + excess, holders + nodes
+        report()
+    return tail, met if holders else None, front == tail
+
+
+def _move_excess(state: State, reached: int, report: Callable[[], None]) -> float:
+    """Push flow among the nodes that the search reached, and return how much arrived."""
+    absorbed, position = 0.0, reached
+    while position:
+        position, flow = _push_relabel.sweep(state, position, _STEPS_A_CALL)
+        absorbed += flow
+        report()
+    # A search also passes once, quickly, over the nodes that it does not reach.
+    budget = int(_STEPS_A_NODE * (reached + len(state.excess) / 16)) + 1
+    front, tail = 0, _push_relabel.queue_active(state)
+    while front != tail and budget > 0:
+        front, tail, flow = _push_relabel.drain(state, front, tail, min(budget, _STEPS_A_CALL))
+        absorbed, budget = absorbed + flow, budget - _STEPS_A_CALL
+        report()
+    return absorbed
