@@ -1,0 +1,106 @@
+"""Images of any numeric type, brought to the one form that every method works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+MAX_PIXELS = 500_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Pixels:
+    """A checked image or volume.
+
+    Attributes
+    ----------
+    values : (*shape, channels) array of uint8 or float32
+        Contiguous, on a scale from 0 to 255.
+    spacing : tuple of float
+        The distance between neighbours along each axis; the smallest is 1.
+    """
+
+    values: NDArray[Any]
+    spacing: tuple[float, ...]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape[:-1]
+
+    @property
+    def rows(self) -> NDArray[Any]:
+        """The values as (pixels, channels)."""
+        return self.values.reshape(-1, self.values.shape[-1])
+
+
+Image = ArrayLike | Pixels
+
+
+def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
+    """Check an (H, W) or (H, W, C) image, or a volume with one `spacing` an axis.
+
+    An 8-bit picture is recognised in any type: as 0 to 255, times 257, or over 255. Other data
+    is stretched from its least to its greatest value, and keeps its detail as float32.
+    """
+    if isinstance(image, Pixels):
+        return image
+    array, steps = np.asarray(image), _relative_spacing(spacing)
+    if array.dtype.kind not in "buif":
+        raise ValueError(f"image must be an array of real numbers, not of {array.dtype}")
+    if array.ndim == len(steps):
+        array = array[..., None]
+    if array.ndim != len(steps) + 1:
+        raise ValueError(
+            f"image has shape {array.shape}, but {len(steps)} axes and optional channels are "
+            "needed; a volume says so with one spacing an axis"
+        )
+    if not array.size:
+        raise ValueError(f"image is empty: its shape is {np.shape(image)}")
+    if array.size // array.shape[-1] > MAX_PIXELS:
+        raise ValueError(f"image has shape {array.shape[:-1]}; the limit is {MAX_PIXELS:,} pixels")
+    return Pixels(np.require(_to_common_scale(array), requirements="CW"), steps)
+
+
+def _relative_spacing(spacing: Sequence[float] | None) -> tuple[float, ...]:
+    if spacing is None:
+        return (1.0, 1.0)
+    steps = np.asarray(spacing, float)
+    if steps.shape not in ((2,), (3,)) or not np.all((steps > 0) & np.isfinite(steps)):
+        raise ValueError(f"spacing must be 2 or 3 positive numbers, not {spacing!r}")
+    return tuple((steps / steps.min()).tolist())
+
+
+def _to_common_scale(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype == np.uint8:
+        return array
+    low, high = float(array.min()), float(array.max())
+    if not np.isfinite(high - low):
+        raise ValueError("image holds NaN or infinite values")
+    unit = 1 / 255 if high <= 1 else 1 if high <= 255 else 257
+    if low >= 0 and high <= 65535 and (levels := _eight_bit_levels(array, unit)) is not None:
+        return levels
+    stretched = np.empty(array.shape, np.float32)
+    for part in _parts(array):
+        stretched[part] = (array[part].astype(float) - low) / (high - low or 1) * 255
+    return stretched
+
+
+def _eight_bit_levels(array: NDArray[Any], unit: float) -> NDArray[np.uint8] | None:
+    """`array / unit` if that is whole, up to the rounding of the array's own type."""
+    precision = np.finfo(array.dtype).eps if array.dtype.kind == "f" else 0
+    tolerance = max(float(precision), 1e-6)
+    levels = np.empty(array.shape, np.uint8)
+    for part in _parts(array):
+        scaled = array[part].astype(np.float32) / np.float32(unit)
+        levels[part] = whole = np.rint(scaled)
+        if np.any(np.abs(scaled - whole) > tolerance * whole):
+            return None
+    return levels
+
+
+def _parts(array: NDArray[Any]) -> list[slice]:
+    """Runs of rows small enough that their temporaries stay in the cache."""
+    rows = max(1, (1 << 16) // array[0].size)
+    return [slice(start, start + rows) for start in range(0, len(array), rows)]

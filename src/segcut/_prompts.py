@@ -1,0 +1,82 @@
+"""Boxes and seeds: what a user says about the object."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+UNMARKED, BACKGROUND, FOREGROUND = 0, 1, 2
+
+Box = Sequence[float] | Sequence[slice] | NDArray[Any]
+"""(x0, y0, x1, y1), zero-based and half-open; or one slice an axis."""
+
+Window = tuple[slice, ...]
+
+
+def as_window(box: Box, shape: tuple[int, ...]) -> Window:
+    """Turn a box into slices: corners in order, fractions rounded outward, overhang clipped."""
+    window = []
+    for ends, size in zip(_ends(box, shape), shape, strict=True):
+        start, stop = max(math.floor(min(ends)), 0), min(math.ceil(max(ends)), size)
+        if start >= stop or ends[0] == ends[1]:
+            sizes = " x ".join(map(str, shape[::-1] if len(shape) == 2 else shape))
+            shown = tuple(box.tolist() if isinstance(box, np.ndarray) else box)
+            raise ValueError(f"box {shown} holds no pixel of the {sizes} image")
+        window.append(slice(start, stop))
+    return tuple(window)
+
+
+def _ends(box: Any, shape: tuple[int, ...]) -> list[list[float]]:
+    """The box's two ends along each axis."""
+    try:
+        if all(isinstance(part, slice) and part.step in (None, 1) for part in box):
+            ends = [
+                [part.start or 0, size if part.stop is None else part.stop]
+                for part, size in zip(box, shape, strict=True)
+            ]
+        else:
+            x0, y0, x1, y1 = np.asarray(box, float)
+            ends = [[y0, y1], [x0, x1]]
+        if len(ends) == len(shape) and np.isfinite(ends).all():
+            return ends
+    except (TypeError, ValueError):
+        pass
+    corners = "four numbers (x0, y0, x1, y1) or " if len(shape) == 2 else ""
+    raise ValueError(f"box must be {corners}{len(shape)} slices, not {box!r}")
+
+
+def as_seeds(seeds: ArrayLike | None, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    """Check seeds for one object. None marks nothing."""
+    if seeds is None:
+        return np.zeros(shape, np.uint8)
+    array = np.asarray(seeds)
+    if array.shape != shape:
+        raise ValueError(f"seeds has shape {array.shape}, but the image has shape {shape}")
+    rule = "seeds must be 0 (unmarked), 1 (background) or 2 (foreground)"
+    if array.dtype.kind not in "uif":
+        raise ValueError(f"{rule}, not of type {array.dtype}")
+    in_range = array.min() >= UNMARKED and array.max() <= FOREGROUND
+    if not in_range or (array.dtype.kind == "f" and np.any(array % 1)):
+        raise ValueError(f"{rule}, but the values are {np.unique(array)[:12].tolist()}")
+    return np.require(array, np.uint8, "CW")
+
+
+def inside_frame(window: Window, shape: tuple[int, ...]) -> Window:
+    """A box needs an outside. If it is the whole image, the image's frame stands in for that."""
+    if any(part != slice(0, size) for part, size in zip(window, shape, strict=True)):
+        return window
+    return tuple(slice(1, size - 1) if size > 2 else slice(0, size) for size in shape)
+
+
+def bounding_window(mask: NDArray[np.bool_], margin: int = 0) -> Window:
+    """The smallest window that holds `mask` with a margin, clipped. It is empty if the mask is."""
+    window = []
+    for axis, size in enumerate(mask.shape):
+        others = tuple(other for other in range(mask.ndim) if other != axis)
+        held = np.flatnonzero(mask.any(axis=others))
+        if not held.size:
+            return (slice(0, 0),) * mask.ndim
+        window.append(slice(max(int(held[0]) - margin, 0), min(int(held[-1]) + 1 + margin, size)))
+    return tuple(window)

@@ -1,0 +1,71 @@
+"""Colour features."""
+
+from typing import Any
+
+import numpy as np
+from numpy import uintp
+from numpy.typing import NDArray
+
+from segcut._jit import inline, kernel
+from segcut._pixels import Image, Pixels, as_pixels
+
+MAX_BINS = 1024
+
+
+def principal_colors(image: Image) -> Pixels:
+    """The image in at most three channels, in which pixels can still share a colour.
+
+    With more, the constant ones (an opaque alpha) are dropped. If more than three remain, they
+    are projected on their first three principal axes.
+    """
+    pixels = as_pixels(image)
+    if pixels.values.shape[-1] <= 3:
+        return pixels
+    rows = pixels.rows
+    varying = [c for c, channel in enumerate(rows.T) if channel.min() < channel.max()] or [0]
+    if len(varying) <= 3:
+        return Pixels(pixels.values.take(varying, axis=-1), pixels.spacing)
+    sample = rows[:: len(rows) // 50_000 + 1].astype(float)
+    sample -= sample.mean(axis=0)
+    axes = np.linalg.eigh(sample.T @ sample)[1][:, :-4:-1]
+    axes *= np.where(axes.sum(axis=0) < 0, -1, 1)  # An eigenvector's sign is arbitrary.
+    colors = rows @ axes.astype(np.float32)
+    colors -= colors.min(axis=0)
+    colors *= 255 / max(colors.max(), 255)
+    return Pixels(colors.reshape(*pixels.shape, 3), pixels.spacing)
+
+
+def color_bins(image: Image, bins: int = 64) -> NDArray[np.int32]:
+    """Number each pixel's cell in a grid of `bins` equal steps a channel.
+
+    >>> color_bins(np.array([[0, 3, 4, 255]], np.uint8), 64).tolist()
+    [[0, 0, 1, 63]]
+    """
+    if not isinstance(bins, int | np.integer) or not 1 <= bins <= MAX_BINS:
+        raise ValueError(f"bins must be a whole number from 1 to {MAX_BINS}, not {bins!r}")
+    pixels = principal_colors(image)
+    cells = np.empty(pixels.shape, np.int32)
+    _number_cells(pixels.values.ravel(), pixels.values.shape[-1], int(bins), cells.ravel())
+    return cells
+
+
+@kernel
+def _number_cells(values: NDArray[Any], channels: int, bins: int, cells: NDArray[np.int32]) -> None:
+    # The loop vectorises where it knows the number of channels.
+    if channels == 3:
+        _number_cells_of(values, 3, bins, cells)
+    else:
+        _number_cells_of(values, channels, bins, cells)
+
+
+@inline
+def _number_cells_of(
+    values: NDArray[Any], channels: int, bins: int, cells: NDArray[np.int32]
+) -> None:
+    per_level = np.float32(bins / 256)
+    for pixel in range(len(cells)):
+        cell = 0
+        for channel in range(channels):
+            value = np.float32(values[uintp(pixel * channels + channel)])
+            cell = cell * bins + np.int32(value * per_level)
+        cells[pixel] = cell

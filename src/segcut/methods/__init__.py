@@ -1,0 +1,1 @@
+"""One file a method: each picks terms and calls a minimiser."""

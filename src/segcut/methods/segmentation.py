@@ -1,0 +1,52 @@
+"""What every method returns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segcut._prompts import BACKGROUND, Window
+
+
+class Status(StrEnum):
+    """Whether a result deserves a second look."""
+
+    OK = "ok"
+    EMPTY = "empty"
+    FILLS_BOX = "fills box"
+
+    @classmethod
+    def of(cls, mask: NDArray[np.bool_], window: Window = ()) -> "Status":
+        """The status of a mask that was sought in `window`, or in the whole image."""
+        if not mask.any():
+            return cls.EMPTY
+        return cls.FILLS_BOX if mask[window].all() else cls.OK
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation:
+    """A segmented image.
+
+    Attributes
+    ----------
+    mask : array of bool
+        True on the object.
+    energy : float
+        The value of the method's energy.
+    terms : dict
+        Each term's part in `energy`, by name.
+    status : Status
+        "ok", "empty", or "fills box".
+    """
+
+    mask: NDArray[np.bool_] = field(repr=False)
+    energy: float
+    terms: dict[str, float]
+    status: Status
+
+    @cached_property
+    def labels(self) -> NDArray[np.uint8]:
+        """Numbered like seeds: 1 on the background and 2 on the object."""
+        return self.mask.astype(np.uint8) + np.uint8(BACKGROUND)

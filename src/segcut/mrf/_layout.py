@@ -1,0 +1,60 @@
+"""Which pixels get a node."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segcut._prompts import UNMARKED, bounding_window
+
+# Listed edges take about four times the time and memory of a lattice's, a node.
+_LEAST_LATTICE_FILL = 1 / 4
+
+
+class Layout:
+    """Numbers the free pixels: as a lattice over their window or, if they are scattered, singly.
+
+    A lattice also has idle nodes, with no edges, at the fixed pixels in its window.
+
+    Attributes
+    ----------
+    size : int
+        The number of nodes.
+    seeds : (size,) array
+        The seed at each node.
+    """
+
+    def __init__(self, seeds: NDArray[np.uint8]) -> None:
+        self.image_shape = seeds.shape
+        self.window = bounding_window(seeds == UNMARKED, margin=1)
+        self._is_free = seeds[self.window] == UNMARKED
+        self.window_shape = self._is_free.shape
+        free = np.count_nonzero(self._is_free)
+        self.is_lattice = free > _LEAST_LATTICE_FILL * self._is_free.size
+        self.size = self._is_free.size if self.is_lattice else int(free)
+        self.seeds = self.take(seeds)
+
+    def take(self, array: NDArray[Any]) -> NDArray[Any]:
+        """The value at each node, of an array that broadcasts to the image."""
+        try:
+            inside = np.broadcast_to(array, self.image_shape)[self.window]
+        except ValueError:
+            raise ValueError(f"costs have shape {array.shape}, not {self.image_shape}") from None
+        return inside.flatten() if self.is_lattice else inside[self._is_free]
+
+    def put(self, mask: NDArray[np.bool_], labels: NDArray[np.bool_]) -> None:
+        """Mark the free pixels whose nodes are labelled True."""
+        if self.is_lattice:
+            mask[self.window] |= labels.reshape(self.window_shape) & self._is_free
+        else:
+            mask[self.window][self._is_free] = labels
+
+    def node_numbers(self, extra: int) -> NDArray[np.int32]:
+        """The node of each free pixel of the flattened image, then of `extra` further nodes."""
+        pixels = math.prod(self.image_shape)
+        numbers = np.zeros(pixels + extra, np.int32)
+        inside = numbers[:pixels].reshape(self.image_shape)[self.window]
+        inside[self._is_free] = np.flatnonzero(self.seeds == UNMARKED)
+        numbers[pixels:] = np.arange(self.size, self.size + extra)
+        return numbers

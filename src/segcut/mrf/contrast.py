@@ -1,0 +1,150 @@
+"""Contrast-sensitive smoothness: a boundary is cheap where the image has an edge."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy import uintp
+from numpy.typing import NDArray
+
+from segcut._jit import inline, kernel, summing_kernel
+from segcut._pixels import Image, as_pixels
+from segcut._prompts import Window
+from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices, pairs_where
+from segcut.mrf.builder import Builder
+from segcut.mrf.energy import Term, checked_weight
+
+# Below e**-60 a weight is nothing beside any other cost, and soon a slow subnormal float32.
+_LEAST_EXPONENT = -60
+
+
+class Contrast(Term):
+    """``weight * sum over cut pairs of exp(-|I_p - I_q|**2 / (2 * variance)) / distance(p, q)``
+
+    Parameters
+    ----------
+    image : array
+        An image or a volume.
+    weight : float
+        The thesis's lambda.
+    neighbours : int, optional
+        By default, 8 in an image and 6 in a volume.
+    spacing : sequence of float, optional
+        The distance between voxels along each axis.
+    variance : float, optional
+        On a scale from 0 to 255. By default, the mean of ``|I_p - I_q|**2`` over all pairs.
+    name : str
+        The term's key in a score.
+    """
+
+    def __init__(
+        self,
+        image: Image,
+        *,
+        weight: float = 1.0,
+        neighbours: int | None = None,
+        spacing: Sequence[float] | None = None,
+        variance: float | None = None,
+        name: str = "smoothness",
+    ) -> None:
+        self.name = name
+        self.largest = checked_weight("weight", weight)
+        self.pixels = as_pixels(image, spacing)
+        self.shape = self.pixels.shape
+        ndim = len(self.shape)
+        self.steps = lattice_steps(ndim, neighbours or (8 if ndim == 2 else 6))
+        self.variance = (
+            self._mean_square() if variance is None else checked_weight("variance", variance)
+        )
+        self._falloff = -1 / (2 * max(self.variance, 1e-20))
+
+    def score(self, mask: NDArray[np.bool_]) -> float:
+        return sum(
+            self.at(step, pairs_where(mask, step, np.not_equal)).sum() for step in self.steps
+        )
+
+    def add_to(self, builder: Builder) -> None:
+        builder.add_neighbours(self)
+
+    def at(self, step: Step, pixels: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The weight from each of these flat pixel numbers to pixel + step."""
+        rows, others = self.pixels.rows, pixels + flat_offset(self.pixels.shape, step)
+        change = np.subtract(rows.take(pixels, axis=0), rows.take(others, axis=0), dtype=float)
+        return self._weigh(np.einsum("pc,pc->p", change, change), step)
+
+    def in_window(self, step: Step, window: Window) -> NDArray[np.float32]:
+        """The weight from each pixel of the window to pixel + step; 0 if that lies outside."""
+        values = np.ascontiguousarray(self.pixels.values[window])
+        weights = np.zeros(values.shape[:-1], np.float32)
+        offset = flat_offset(weights.shape, step)
+        _squared_changes(values.ravel(), values.shape[-1], offset, weights.ravel())
+        self._weigh(weights, step)
+        for axis, move in enumerate(step):
+            if move:
+                np.moveaxis(weights, axis, 0)[-1 if move > 0 else 0] = 0
+        return weights
+
+    def _weigh(self, squared: NDArray[Any], step: Step) -> NDArray[Any]:
+        """Turn squared changes into weights, in place."""
+        squared *= self._falloff
+        np.exp(np.maximum(squared, _LEAST_EXPONENT, out=squared), out=squared)
+        squared *= self.largest / math.hypot(*np.multiply(step, self.pixels.spacing))
+        return squared
+
+    def _mean_square(self) -> float:
+        *leading, width, channels = self.pixels.values.shape
+        lines = np.arange(math.prod(leading)).reshape(leading) * width
+        total, pairs = 0.0, 0
+        for step in self.steps:
+            here, there = pair_slices(step[:-1])
+            first = (lines[here].ravel() + (step[-1] < 0)) * channels
+            second = (lines[there].ravel() + (step[-1] > 0)) * channels
+            length = width - abs(step[-1])
+            total += _sum_of_squares(self.pixels.values.ravel(), first, second, length * channels)
+            pairs += len(first) * length
+        return total / max(pairs, 1)
+
+
+@summing_kernel
+def _sum_of_squares(
+    values: NDArray[Any], first: NDArray[np.intp], second: NDArray[np.intp], length: int
+) -> float:
+    """Sum the squared differences between the runs that start at `first` and at `second`."""
+    total = 0.0
+    for run in range(len(first)):
+        for at in range(length):
+            change = np.float32(values[uintp(first[run] + at)]) - np.float32(
+                values[uintp(second[run] + at)]
+            )
+            total += change * change
+    return total
+
+
+@kernel
+def _squared_changes(
+    values: NDArray[Any], channels: int, offset: int, out: NDArray[np.float32]
+) -> None:
+    """Write ``|I_p - I_(p + offset)|**2`` for each flat p that has such a pixel."""
+    # The loop vectorises where it knows the number of channels.
+    if channels == 3:
+        _squared_changes_of(values, 3, offset, out)
+    elif channels == 1:
+        _squared_changes_of(values, 1, offset, out)
+    else:
+        _squared_changes_of(values, channels, offset, out)
+
+
+@inline
+def _squared_changes_of(
+    values: NDArray[Any], channels: int, offset: int, out: NDArray[np.float32]
+) -> None:
+    for pixel in range(len(out) - offset):
+        total = np.float32(0)
+        for channel in range(channels):
+            at = pixel * channels + channel
+            change = np.float32(values[uintp(at)]) - np.float32(
+                values[uintp(at + offset * channels)]
+            )
+            total += change * change
+        out[pixel] = total

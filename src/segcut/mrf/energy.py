@@ -1,0 +1,145 @@
+"""Binary energies as sums of terms."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segcut._prompts import FOREGROUND, as_seeds
+from segcut.flow import Progress
+from segcut.mrf.builder import Builder
+
+
+@dataclass(frozen=True, eq=False)
+class Minimum:
+    """The best labelling, True for foreground, with its energy and each term's part in that."""
+
+    mask: NDArray[np.bool_]
+    energy: float
+    terms: dict[str, float]
+
+
+class Energy:
+    """A sum of terms, made by adding them with ``+``.
+
+    Examples
+    --------
+    >>> from segcut.mrf import Pairwise, Unary
+    >>> energy = Unary([-3, 1, -3, 2]) + Pairwise([[0, 1], [1, 2], [2, 3]], 0, 1, 1, 0)
+    >>> best = energy.minimize()
+    >>> best.mask.tolist(), best.terms
+    ([True, True, True, False], {'unary': -5.0, 'pairwise': 1.0})
+    """
+
+    shape: tuple[int, ...] | None
+    """The shape of a labelling, or None if the terms leave it open."""
+
+    def __init__(self, parts: Iterable["Term"]) -> None:
+        self._parts = tuple(parts)
+        shapes = {part.shape for part in self._parts} - {None}
+        if len(shapes) > 1:
+            found = ", ".join(f"{part.name} has {part.shape}" for part in self._parts)
+            raise ValueError(f"the terms disagree on the shape: {found}")
+        self.shape = shapes.pop() if shapes else None
+
+    @property
+    def parts(self) -> tuple["Term", ...]:
+        """The terms."""
+        return self._parts
+
+    def __add__(self, other: "Energy") -> "Energy":
+        if not isinstance(other, Energy):
+            return NotImplemented
+        return Energy(self.parts + other.parts)
+
+    def terms(self, mask: ArrayLike) -> dict[str, float]:
+        """Score a labelling term by term, in float64. Terms of one name are added up."""
+        labels = np.require(mask, bool, "CW")
+        if self.shape not in (None, labels.shape):
+            raise ValueError(f"mask has shape {labels.shape}, but the energy has {self.shape}")
+        scores: Counter[str] = Counter()
+        for part in self.parts:
+            scores.update({part.name: float(part.score(labels))})
+        return dict(scores)
+
+    def value(self, mask: ArrayLike) -> float:
+        """Score a labelling."""
+        return sum(self.terms(mask).values())
+
+    def minimize(
+        self, seeds: ArrayLike | None = None, *, progress: Progress | None = None
+    ) -> Minimum:
+        """Find the global minimum; of equal ones, that with the smallest foreground.
+
+        `seeds` fixes pixels: 0 is free, 1 is background and 2 is foreground.
+        """
+        mask = Solver(self, seeds).solve(progress=progress)
+        terms = self.terms(mask)
+        return Minimum(mask, sum(terms.values()), terms)
+
+
+class Term(Energy, ABC):
+    """One term. A new kind sets `name` and `shape`, scores a mask, and describes its graph."""
+
+    name: str
+
+    @property
+    def parts(self) -> tuple["Term", ...]:
+        return (self,)
+
+    @abstractmethod
+    def score(self, mask: NDArray[np.bool_]) -> float:
+        """The term's value for a contiguous mask of the right shape."""
+
+    @abstractmethod
+    def add_to(self, builder: Builder) -> None:
+        """Describe a graph whose cuts cost the same as the term, up to a constant."""
+
+
+class Solver:
+    """Minimises an energy again and again under a changing unary term, reusing the flow.
+
+    `seeds` is as in `Energy.minimize`.
+    """
+
+    def __init__(self, energy: Energy, seeds: ArrayLike | None = None) -> None:
+        if energy.shape is None:
+            raise ValueError("the energy has no shape; add a Unary with one cost a node")
+        self._seeds = as_seeds(seeds, energy.shape)
+        self._builder = Builder(self._seeds)
+        for part in energy.parts:
+            part.add_to(self._builder)
+        self._network = self._builder.build()
+        self._extra: Any = 0
+
+    def solve(
+        self, extra: ArrayLike | None = None, *, progress: Progress | None = None
+    ) -> NDArray[np.bool_]:
+        """Return the best mask when foreground costs `extra` more at each pixel."""
+        layout = self._builder.layout
+        if extra is not None or np.any(self._extra):
+            costs = finite_array("extra", 0 if extra is None else extra)
+            previous, self._extra = self._extra, self._builder.to_excess(layout.take(costs))
+            self._network.excess[: layout.size] += self._extra - previous
+        mask = self._seeds == FOREGROUND
+        layout.put(mask, self._network.solve(progress)[: layout.size])
+        return mask
+
+
+def finite_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    """Check that `values` are real and finite."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "buif" or (array.dtype.kind == "f" and not np.isfinite(array).all()):
+        raise ValueError(f"{name} must hold finite numbers; fix pixels with seeds")
+    return array
+
+
+def checked_weight(name: str, weight: float) -> float:
+    """Check a term's weight. A negative one would reward cutting, which no cut can minimise."""
+    if not (isinstance(weight, int | float | np.integer | np.floating) and 0 <= weight < np.inf):
+        raise ValueError(f"{name} must be a finite number, 0 or more, not {weight!r}")
+    return float(weight)

@@ -1,0 +1,46 @@
+"""The cost of each pixel's own label."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segcut.mrf.builder import Builder
+from segcut.mrf.energy import Term, finite_array
+
+
+class Unary(Term):
+    """``sum over p of (foreground[p] if p is foreground else background[p])``
+
+    Parameters
+    ----------
+    foreground, background : arrays shaped like the image, or numbers
+        Finite costs of either sign.
+    name : str
+        The term's key in a score.
+    """
+
+    def __init__(
+        self, foreground: ArrayLike = 0, background: ArrayLike = 0, *, name: str = "unary"
+    ) -> None:
+        self.name = name
+        self.foreground = finite_array("foreground", foreground)
+        self.background = finite_array("background", background)
+        shapes = {self.foreground.shape, self.background.shape} - {()}
+        if len(shapes) > 1:
+            raise ValueError(
+                f"foreground has shape {self.foreground.shape}, "
+                f"but background has shape {self.background.shape}"
+            )
+        self.shape = shapes.pop() if shapes else None
+
+    def score(self, mask: NDArray[np.bool_]) -> float:
+        return sum(
+            float(
+                costs[where].sum(dtype=float)
+                if costs.ndim
+                else float(costs) * np.count_nonzero(where)
+            )
+            for costs, where in ((self.foreground, mask), (self.background, ~mask))
+        )
+
+    def add_to(self, builder: Builder) -> None:
+        builder.add_unary(self.foreground, self.background)
