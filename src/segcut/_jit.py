@@ -2,20 +2,33 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic
 
 # Kernels never allocate: without Numba's runtime they count no references and compile sooner.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+
+# Casts, for use in kernels, whose numbers are annotated as plain int and float.
+# An unsigned index spares the check for negative ones.
+uintp = cast(Callable[[Any], int], np.uintp)
+uint32 = cast(Callable[[Any], int], np.uint32)
+int64 = cast(Callable[[Any], int], np.int64)
+float32 = cast(Callable[[Any], float], np.float32)
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile `function` on first use, and keep the machine code for later runs."""
-    options |= _OPTIONS | {"no_cfunc_wrapper": True}
+    options |= _OPTIONS
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable, so each process compiles for itself.
@@ -32,8 +45,8 @@ def inline(function: Callable[..., Any]) -> Callable[..., Any]:
 
     Keep it in their file: the cache does not notice an edit to another one.
     """
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(**options)(function)
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**_OPTIONS, **options)(function)
 
 
 def _prefetch(context: Any, array: Any, index: Any) -> Any:

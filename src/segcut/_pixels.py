@@ -17,13 +17,22 @@ class Pixels:
     Attributes
     ----------
     values : (*shape, channels) array of uint8 or float32
-        Contiguous, on a scale from 0 to 255.
+        Contiguous and read-only, on a scale from 0 to 255.
     spacing : tuple of float
         The distance between neighbours along each axis; the smallest is 1.
     """
 
     values: NDArray[Any]
     spacing: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        # Kernels compile once for read-only arrays, and any array can be viewed as one.
+        values = np.ascontiguousarray(self.values).view()
+        values.flags.writeable = False
+        object.__setattr__(self, "values", values)
+
+    def __getitem__(self, window: tuple[slice, ...]) -> "Pixels":
+        return Pixels(self.values[window], self.spacing)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -60,7 +69,7 @@ def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
         raise ValueError(f"image is empty: its shape is {np.shape(image)}")
     if array.size // array.shape[-1] > MAX_PIXELS:
         raise ValueError(f"image has shape {array.shape[:-1]}; the limit is {MAX_PIXELS:,} pixels")
-    return Pixels(np.require(_to_common_scale(array), requirements="CW"), steps)
+    return Pixels(_to_common_scale(array), steps)
 
 
 def _relative_spacing(spacing: Sequence[float] | None) -> tuple[float, ...]:

@@ -60,7 +60,7 @@ def as_seeds(seeds: ArrayLike | None, shape: tuple[int, ...]) -> NDArray[np.uint
     in_range = array.min() >= UNMARKED and array.max() <= FOREGROUND
     if not in_range or (array.dtype.kind == "f" and np.any(array % 1)):
         raise ValueError(f"{rule}, but the values are {np.unique(array)[:12].tolist()}")
-    return np.require(array, np.uint8, "CW")
+    return np.require(array, np.uint8, ["C", "W"])
 
 
 def inside_frame(window: Window, shape: tuple[int, ...]) -> Window:

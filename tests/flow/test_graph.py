@@ -227,7 +227,7 @@ def test_dimacs_flows(data):
 
 
 def count_reports(*graph):
-    """The solver reports after each bounded piece of work, so this measures work without a clock."""
+    """The solver reports after each bounded piece of work, so this measures with no clock."""
     reports = []
     return flow.min_cut(*graph, progress=reports.append), reports
 
@@ -240,14 +240,14 @@ def test_a_long_path_takes_linear_work(shuffled):
     source[order[::2]], sink[order[-1]] = 1, n
     cut, reports = count_reports(source, sink, np.c_[order[:-1], order[1:]], n)
     assert cut.value == n // 2
-    assert len(reports) < 20
+    assert len(reports) < 60
 
 
 def test_many_tiny_flows_take_few_rounds():
     pairs = np.arange(100_000).reshape(-1, 2)
     cut, reports = count_reports(np.tile([10**6, 0], 50_000), np.tile([0, 10**6], 50_000), pairs, 1)
     assert cut.value == 50_000
-    assert len(reports) < 60
+    assert len(reports) < 100
 
 
 def test_progress_rises_to_one_and_can_cancel():

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy import uintp
 from numpy.typing import NDArray
 
-from segcut._jit import inline, kernel
+from segcut._jit import inline, kernel, uintp
 from segcut._pixels import Image, Pixels, as_pixels
 
 MAX_BINS = 1024
@@ -67,5 +66,5 @@ def _number_cells_of(
         cell = 0
         for channel in range(channels):
             value = np.float32(values[uintp(pixel * channels + channel)])
-            cell = cell * bins + np.int32(value * per_level)
+            cell = cell * bins + int(value * per_level)
         cells[pixel] = cell

@@ -23,7 +23,7 @@ def capacities(name: str, values: ArrayLike, shape: tuple[int, ...] | None = Non
     dtype = np.float64 if array.dtype.kind == "f" and array.size else np.int64
     if shape is not None and array.shape != shape:
         return np.full(shape, array, dtype)
-    return np.require(array, dtype, "CW")
+    return np.require(array, dtype, ["C", "W"])
 
 
 def node_ids(name: str, values: ArrayLike, nodes: int) -> NDArray[np.int64]:
@@ -34,7 +34,7 @@ def node_ids(name: str, values: ArrayLike, nodes: int) -> NDArray[np.int64]:
     if array.size and (array.min() < 0 or array.max() >= nodes):
         wrong = array.min() if array.min() < 0 else array.max()
         raise ValueError(f"{name} names node {wrong}, but there are {nodes} nodes, from 0")
-    return np.require(array, np.int64, "CW")
+    return np.require(array, np.int64, ["C", "W"])
 
 
 def edge_list(edges: ArrayLike, nodes: int) -> NDArray[np.int64]:

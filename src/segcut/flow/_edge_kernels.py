@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy import uintp
 from numpy.typing import NDArray
 
-from segcut._jit import inline, kernel
+from segcut._jit import inline, kernel, uintp
 
 _BITS_KEPT = 30  # A float that would keep fewer significant bits on the grid is left off it.
 

@@ -3,29 +3,37 @@
 from typing import Any
 
 import numpy as np
-from numpy import uintp
 from numpy.typing import NDArray
 
-from segcut._jit import kernel
+from segcut._jit import kernel, uintp
+
+_FORWARD = 0x55555555  # The even directions.
 
 
 @kernel
 def mark_open(
-    lattice: NDArray[Any], links: NDArray[Any], offsets: tuple[int, ...], bits: NDArray[Any]
+    lattice: NDArray[Any],
+    links: NDArray[Any],
+    offsets: tuple[int, ...],
+    stored: NDArray[Any],
+    bits: NDArray[Any],
 ) -> None:
-    """Set the bit of each lattice direction and link that has capacity."""
+    """Set the bit of each lattice direction and link that has capacity. `stored` is scratch."""
     directions = len(offsets)
     for node in range(len(bits)):
-        own = 0
-        for direction in range(0, directions, 2):
-            own |= (lattice[uintp(directions * node + direction)] > 0) << direction
-            other = node - offsets[direction]
-            if 0 <= other < len(bits):
-                own |= (lattice[uintp(directions * other + direction + 1)] > 0) << direction + 1
-        if len(links):
-            own |= (links[uintp(2 * node)] > 0) << directions
-            own |= (links[uintp(2 * node + 1)] > 0) << directions + 1
-        bits[node] = own
+        row = 0
+        for direction in range(directions):
+            row |= (lattice[uintp(directions * node + direction)] > 0) << direction
+        stored[node] = row
+        bits[node] = row & _FORWARD
+    # A backward arc is stored at the node that it leads to.
+    for direction in range(1, directions, 2):
+        offset = -offsets[direction]
+        for node in range(offset, len(bits)):
+            bits[uintp(node)] |= stored[uintp(node - offset)] & 1 << direction
+    for node in range(len(links) // 2):
+        own = (links[uintp(2 * node)] > 0) | (links[uintp(2 * node + 1)] > 0) << 1
+        bits[node] |= own << directions
 
 
 @kernel

@@ -6,17 +6,14 @@ with an excess towards nodes with a deficit, until no such path is left.
 Every edge owns two neighbouring slots of `residual`, so the reverse of arc `slot` is `slot ^ 1`.
 Lattice directions pair up the same way. With K of them, direction K is a node's link to its hub
 and K + 1 is the link back.
-
-Indices are cast to unsigned types, which spares the check for negative ones.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int64, uint32, uintp
 from numpy.typing import NDArray
 
-from segcut._jit import inline, kernel, prefetch
+from segcut._jit import inline, int64, kernel, prefetch, uint32, uintp
 
 UNREACHED = 1 << 31  # Heights from here up are outside the current round.
 _CLOSED = 1 << 35  # Added to a neighbour's height when the arc to it is full.
@@ -59,9 +56,9 @@ def start_search(state: State) -> int:
     """
     excess, height, lattice_size = state.excess, state.height, len(state.open)
     for node in range(lattice_size):
-        height[node] = 0 if excess[node] < 0 else UNREACHED | state.open[node]
+        height[node] = (UNREACHED | state.open[node]) * (excess[node] >= 0)
     for node in range(lattice_size, len(excess)):
-        height[uintp(node)] = 0 if excess[uintp(node)] < 0 else UNREACHED
+        height[uintp(node)] = UNREACHED * (excess[uintp(node)] >= 0)
     tail = 0
     for node in range(len(excess)):
         state.queue[uintp(tail)] = node
@@ -82,9 +79,10 @@ def search(
     while front < min(tail, stop) and (holders < wanted_nodes or met < wanted_excess):
         node = state.queue[uintp(front)]
         front += 1
-        excess, level = state.excess[node], uint32(state.height[node] + 1)
-        met += max(excess, 0)
-        holders += excess > 0
+        level = uint32(state.height[node] + 1)
+        if level > 1:
+            met += max(state.excess[node], 0)
+            holders += state.excess[node] > 0
         if node < len(state.open):
             tail = _reach_around(state, node, level, tail)
         if node >= state.first_listed:
@@ -137,18 +135,18 @@ def _reach_row(state: State, node: int, level: int, tail: int) -> int:
 
 
 @kernel
-def sweep(state: State, position: int, budget: int) -> tuple[int, float]:
-    """Discharge the searched nodes from `position` back to the first: the farthest go first.
+def sweep(state: State, position: int, stop: int, ceiling: int, budget: int) -> tuple[int, float]:
+    """Discharge the queue from `position` back to `stop`: the farthest go first.
 
     Excess gathers on its way and can cross the whole graph in one pass.
     Returns the position reached within `budget` steps, and the flow that deficits absorbed.
     """
     absorbed = 0.0
-    while position > 0 and budget > 0:
+    while position > stop and budget > 0:
         position -= 1
         node = state.queue[uintp(position)]
         if state.excess[node] > 0:
-            _, taken, flow = _discharge(state, node, int64(0), np.bool_(False))
+            _, taken, flow = _discharge(state, node, ceiling, int64(0), np.bool_(False))
             budget -= taken
             absorbed += flow
     return position, absorbed
@@ -174,18 +172,33 @@ def drain(state: State, front: int, tail: int, budget: int) -> tuple[int, int, f
     while front != tail and budget > 0:
         node = state.queue[uintp(front)]
         front = front + 1 if front + 1 < len(state.queue) else 0
-        tail, taken, flow = _discharge(state, node, tail, np.bool_(True))
+        _prefetch_node(state, state.queue[uintp(min(front + 3, len(state.queue) - 1))])
+        tail, taken, flow = _discharge(state, node, len(state.excess), tail, np.bool_(True))
         budget -= taken
         absorbed += flow
     return front, tail, absorbed
 
 
 @inline
-def _discharge(state: State, node: int, tail: int, queues: np.bool_) -> tuple[int, int, float]:
+def _prefetch_node(state: State, node: int) -> None:
+    """Start loading what a discharge of `node` reads first."""
+    prefetch(state.excess, node)
+    prefetch(state.height, node)
+    prefetch(state.open, node)
+    prefetch(state.hub, node)
+    prefetch(state.residual, len(state.padded_offsets) * node)
+    prefetch(state.residual, state.first_link_slot + 2 * node)
+
+
+@inline
+def _discharge(
+    state: State, node: int, ceiling: int, tail: int, queues: np.bool_
+) -> tuple[int, int, float]:
     """Push to the lowest open neighbour, and rise to just above it, until the excess is gone.
 
     Invariant: among reached nodes, no open arc drops by more than one level. A node is queued
     when its excess turns positive, if `queues` is set, so it is never in the queue twice.
+    One that would rise above `ceiling` leaves the round with its excess.
     """
     directions = len(state.padded_offsets)
     excess, height = state.excess[node], int64(state.height[node])
@@ -201,7 +214,7 @@ def _discharge(state: State, node: int, tail: int, queues: np.bool_) -> tuple[in
                 lowest, target, slot = low, other, arc
                 direction = directions + 1 if node >= state.first_hub else -1
         steps += 1
-        if lowest >= len(state.excess):  # No path is that long: the excess is stranded.
+        if lowest >= ceiling:
             height = UNREACHED
             break
         height = lowest + 1
@@ -261,7 +274,7 @@ def _lowest_in_row(state: State, node: int, own_height: int) -> tuple[int, int, 
     start, stop = int64(state.row_start[row]), int64(state.row_start[row + uintp(1)])
     position = best = int64(state.row_cursor[row])
     lowest, scanned = _CLOSED, 0
-    while scanned < stop - start and lowest >= own_height:
+    while scanned < stop - start:
         entry = state.entries[uintp(position)]
         if node >= state.first_hub:
             other, is_open = entry, state.open[entry] >> len(state.padded_offsets) + 1 > 0
@@ -271,8 +284,10 @@ def _lowest_in_row(state: State, node: int, own_height: int) -> tuple[int, int, 
                 state.residual[uintp(state.first_listed_slot + entry)] > 0,
             )
         height = state.height[other] | (not is_open) * _CLOSED
-        best = position if height < lowest else best
-        lowest = min(lowest, height)
+        if height < lowest:
+            best, lowest = position, height
+            if lowest < own_height:
+                break
         position = position + 1 if position + 1 < stop else start
         scanned += 1
     if lowest == _CLOSED:

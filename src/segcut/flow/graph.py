@@ -55,6 +55,7 @@ class Graph:
     """
 
     _bands: tuple[Band, ...] = ()
+    _net: NDArray[Any]
 
     def __init__(
         self,

@@ -1,5 +1,6 @@
 """The residual network behind every cut, and the schedule that solves it."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,9 +25,9 @@ _STEPS_A_CALL = 1 << 19  # Some tens of milliseconds, after which Python can see
 # would shuffle about the excess that is going to be stranded anyway.
 _EXCESS_PER_DELIVERED = 2.0
 # That could starve a graph of many small flows, so a round also takes a growing share of nodes.
-_FIRST_SHARE, _SHARE_GROWTH = 1 / 4096, 1.5
+_FIRST_SHARE, _SHARE_GROWTH = 2.0**-19, 2.0
 # Local steps between searches, a searched node. This gives the two about equal time.
-_STEPS_A_NODE = 0.4
+_STEPS_A_NODE = 0.5
 
 
 class Network:
@@ -43,7 +44,7 @@ class Network:
     lattice_size : int
         The number of lattice nodes.
     offsets : sequence of int
-        Band k joins each lattice node i to i + offsets[k].
+        Band k joins each lattice node i to i + offsets[k]. Without a positive offset it is unused.
     edges : (m, 2) array of int
         Listed edges between any nodes but hubs.
     hubs : int
@@ -72,7 +73,7 @@ class Network:
             self._head[0::2], self._head[1::2] = edges[:, 1], edges[:, 0]
         bands = next(count for count in _BAND_COUNTS if count >= len(offsets))
         self._offsets = np.zeros(2 * bands, np.int64)
-        self._offsets[: 2 * len(offsets)] = np.outer(offsets, (1, -1)).ravel()
+        self._offsets[: 2 * len(offsets)] = np.outer(np.maximum(offsets, 0), (1, -1)).ravel()
         self._lattice_size, self._first_hub = lattice_size, nodes - hubs
         self.hub = np.zeros(lattice_size if hubs else 0, np.uint32)
         self._first_link_slot = 2 * bands * lattice_size
@@ -105,23 +106,29 @@ class Network:
         """
         state = self._state()
         nodes = len(self.excess)
-        total = float(np.maximum(self.excess, 0).sum(dtype=float))
-        wanted, share, delivered, done = total / 2, _FIRST_SHARE, 0.0, 0.0
+        total = float(np.maximum(self.excess, 0).sum(dtype=float)) if progress else math.inf
+        done = 0.0
 
         def report() -> None:
             if progress:
                 progress(done)
 
+        delivered = _settle_neighbours(state, report)
+        wanted, share = delivered / 2, _FIRST_SHARE
         while True:
-            reached, met, is_whole = _search(state, wanted, int(share * nodes) + 1, report)
+            deficits = _push_relabel.start_search(state)
+            reached, met, is_whole = _search(
+                state, deficits, wanted, int(share * nodes) + 1, report
+            )
             if met is None:
                 done = 1.0
                 report()
                 return state.height < UNREACHED
-            absorbed = _move_excess(state, reached, report)
+            absorbed = _sweep(state, reached, deficits, nodes, report)
+            absorbed += _drain(state, reached, report)
             delivered += absorbed
             settled = total - met + absorbed if is_whole else delivered
-            done = max(done, min(settled / total, 0.99))
+            done = max(done, min(settled / total, 0.99)) if progress else 0.0
             wanted, share = _EXCESS_PER_DELIVERED * absorbed, min(share * _SHARE_GROWTH, 1.0)
 
     def _state(self) -> State:
@@ -152,7 +159,7 @@ class Network:
     def _build_index(self) -> dict[str, Any]:
         bits = np.zeros(self._lattice_size, np.uint16 if len(self._offsets) <= 14 else np.uint32)
         offsets = tuple(self._offsets.tolist())
-        _indexing.mark_open(self.bands.ravel(), self.links.ravel(), offsets, bits)
+        _indexing.mark_open(self.bands.ravel(), self.links.ravel(), offsets, bits.copy(), bits)
         first_listed = int(self._head.min(initial=self._first_hub))
         row_start = np.zeros(len(self.excess) - first_listed + 1, np.uint32)
         entries = np.empty(len(self._head) + np.count_nonzero(self.hub), np.uint32)
@@ -166,12 +173,17 @@ class Network:
         }
 
 
+def _settle_neighbours(state: State, report: Callable[[], None]) -> float:
+    """Fill deficits from the excess next to them, which needs no search. Return the flow."""
+    np.greater_equal(state.excess, 0, out=state.height)
+    return _sweep(state, _push_relabel.queue_active(state), 0, 1, report)
+
+
 def _search(
-    state: State, wanted_excess: float, wanted_nodes: int, report: Callable[[], None]
+    state: State, tail: int, wanted_excess: float, wanted_nodes: int, report: Callable[[], None]
 ) -> tuple[int, float | None, bool]:
     """Return the nodes reached, the excess met (None for none), and whether no more can be."""
-    front, tail = 0, _push_relabel.start_search(state)
-    met, holders = 0.0, 0
+    front, met, holders = 0, 0.0, 0
     while front < tail and (met < wanted_excess or holders < wanted_nodes):
         front, tail, excess, nodes = _push_relabel.search(
             state, front, tail, front + _STEPS_A_CALL, wanted_excess - met, wanted_nodes - holders
@@ -181,16 +193,21 @@ def _search(
     return tail, met if holders else None, front == tail
 
 
-def _move_excess(state: State, reached: int, report: Callable[[], None]) -> float:
-    """Push flow among the nodes that the search reached, and return how much arrived."""
-    absorbed, position = 0.0, reached
-    while position:
-        position, flow = _push_relabel.sweep(state, position, _STEPS_A_CALL)
+def _sweep(state: State, start: int, stop: int, ceiling: int, report: Callable[[], None]) -> float:
+    """Discharge the queue backwards, once, and return the flow that deficits absorbed."""
+    absorbed = 0.0
+    while start > stop:
+        start, flow = _push_relabel.sweep(state, start, stop, ceiling, _STEPS_A_CALL)
         absorbed += flow
         report()
+    return absorbed
+
+
+def _drain(state: State, reached: int, report: Callable[[], None]) -> float:
+    """Discharge until a search is due, and return the flow that deficits absorbed."""
     # A search also passes once, quickly, over the nodes that it does not reach.
     budget = int(_STEPS_A_NODE * (reached + len(state.excess) / 16)) + 1
-    front, tail = 0, _push_relabel.queue_active(state)
+    front, tail, absorbed = 0, _push_relabel.queue_active(state), 0.0
     while front != tail and budget > 0:
         front, tail, flow = _push_relabel.drain(state, front, tail, min(budget, _STEPS_A_CALL))
         absorbed, budget = absorbed + flow, budget - _STEPS_A_CALL

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-MAX_PIXELS = 500_000_000
+from segcut._pixels import MAX_PIXELS
+from segcut.io._arrays import full_scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,13 @@ class Picture:
                 f"alpha must be {pixels.shape[:2]} {pixels.dtype} like the pixels, "
                 f"not {alpha.shape} {alpha.dtype}"
             )
+
+    def masked(self, mask: np.ndarray) -> "Picture":
+        """The picture, transparent outside `mask` and blank there, so that nothing leaks."""
+        opaque = self.pixels.dtype.type(full_scale(self.pixels.dtype))
+        alpha = mask * (opaque if self.alpha is None else self.alpha)
+        pixels = np.where(mask if self.pixels.ndim == 2 else mask[..., None], self.pixels, 0)
+        return Picture(pixels, alpha, self.icc_profile)
 
 
 def check_size(width: int, height: int) -> None:

@@ -14,9 +14,7 @@ from segcut.mrf import Binning, Contrast, Overlap, Unary
 from segcut.mrf.energy import checked_weight
 
 _BOX_SEPARATION = 0.9  # The thesis's beta prime.
-_SEEDS_SEPARATION = (
-    0.5  # The thesis gives no beta for seeds; docs/one-cut.md has this one's origin.
-)
+_SEEDS_SEPARATION = 0.05  # The thesis gives none; larger ones shrink the object onto thin strokes.
 
 
 def one_cut(
@@ -54,7 +52,7 @@ def one_cut(
         The weight of the contrast-sensitive boundary length.
     separation : float, optional
         With a box, beta is this (0.9) times ``|R|`` over the overlap of R with its outside.
-        Without one, it is beta itself (0.5).
+        Without one, it is beta itself (0.05).
     overlap : "l1"
         The measure of overlap between the two histograms.
     spacing : sequence of float, optional

@@ -6,10 +6,9 @@ The foreground is the sink side, so a node's excess is what foreground costs it 
 from typing import Any
 
 import numpy as np
-from numpy import uintp
 from numpy.typing import NDArray
 
-from segcut._jit import kernel
+from segcut._jit import kernel, uintp
 from segcut._prompts import BACKGROUND, UNMARKED
 
 

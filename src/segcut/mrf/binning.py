@@ -1,10 +1,9 @@
 """Groups of pixels that share an integer key."""
 
 import numpy as np
-from numpy import uint64, uintp
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._jit import kernel
+from segcut._jit import kernel, uintp
 
 _FIBONACCI = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio scatters nearby keys.
 
@@ -30,7 +29,9 @@ class Binning:
         array = np.asarray(keys)
         if array.dtype.kind not in "bui":
             raise ValueError(f"bins must hold integers, not {array.dtype}")
-        flat = np.require(array, np.int32 if np.can_cast(array.dtype, np.int32) else np.int64, "CW")
+        flat = np.require(
+            array, np.int32 if np.can_cast(array.dtype, np.int32) else np.int64, ["C", "W"]
+        )
         self.index = np.empty(array.shape, np.int32)
         bits, bins = 16, -1
         while bins < 0:
@@ -63,9 +64,9 @@ def _number(
     bins = 0
     for pixel in range(len(keys)):
         key = keys[pixel]
-        slot = uint64(key) * _FIBONACCI >> uint64(64 - bits)
+        slot = np.uint64(key) * _FIBONACCI >> np.uint64(64 - bits)
         while table[slot] and key_of_bin[uintp(table[slot] - 1)] != key:
-            slot = slot + uint64(1) & uint64(len(table) - 1)
+            slot = slot + np.uint64(1) & np.uint64(len(table) - 1)
         if not table[slot]:
             if bins == len(sizes):
                 return -1

@@ -104,7 +104,7 @@ class Builder:
         dtype = self._choose_unit(edges)
         steps = sorted({step for weights in self._lattices for step in weights.steps})
         offsets = [flat_offset(layout.window_shape, step) for step in steps]
-        free, lead = self._count_bins(self._overlap[0]) if self._overlap else np.zeros((2, 0))
+        free, lead = self._count_bins(self._overlap[0]) if self._overlap else np.zeros((2, 0), int)
         # Fixed pixels that outvote the free ones settle a bin, and then it needs no hub.
         needs_hub = (np.abs(lead) < free) & (free > 1)
         hubs = int(np.count_nonzero(needs_hub))

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy import uintp
 from numpy.typing import NDArray
 
-from segcut._jit import inline, kernel, summing_kernel
+from segcut._jit import float32, inline, kernel, summing_kernel, uintp
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import Window
 from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices, pairs_where
@@ -17,6 +16,7 @@ from segcut.mrf.energy import Term, checked_weight
 
 # Below e**-60 a weight is nothing beside any other cost, and soon a slow subnormal float32.
 _LEAST_EXPONENT = -60
+_EXACT_RUN = 256  # A float32 holds the sum of this many squared 8-bit changes exactly.
 
 
 class Contrast(Term):
@@ -75,7 +75,7 @@ class Contrast(Term):
 
     def in_window(self, step: Step, window: Window) -> NDArray[np.float32]:
         """The weight from each pixel of the window to pixel + step; 0 if that lies outside."""
-        values = np.ascontiguousarray(self.pixels.values[window])
+        values = self.pixels[window].values
         weights = np.zeros(values.shape[:-1], np.float32)
         offset = flat_offset(weights.shape, step)
         _squared_changes(values.ravel(), values.shape[-1], offset, weights.ravel())
@@ -113,11 +113,13 @@ def _sum_of_squares(
     """Sum the squared differences between the runs that start at `first` and at `second`."""
     total = 0.0
     for run in range(len(first)):
-        for at in range(length):
-            change = np.float32(values[uintp(first[run] + at)]) - np.float32(
-                values[uintp(second[run] + at)]
-            )
-            total += change * change
+        here, there = values[first[run] :], values[second[run] :]
+        for start in range(0, length, _EXACT_RUN):
+            part = float32(0)
+            for at in range(start, min(start + _EXACT_RUN, length)):
+                change = float32(here[uintp(at)]) - float32(there[uintp(at)])
+                part += change * change
+            total += part
     return total
 
 
@@ -140,11 +142,9 @@ def _squared_changes_of(
     values: NDArray[Any], channels: int, offset: int, out: NDArray[np.float32]
 ) -> None:
     for pixel in range(len(out) - offset):
-        total = np.float32(0)
+        total = float32(0)
         for channel in range(channels):
             at = pixel * channels + channel
-            change = np.float32(values[uintp(at)]) - np.float32(
-                values[uintp(at + offset * channels)]
-            )
+            change = float32(values[uintp(at)]) - float32(values[uintp(at + offset * channels)])
             total += change * change
         out[pixel] = total

@@ -58,7 +58,7 @@ class Energy:
 
     def terms(self, mask: ArrayLike) -> dict[str, float]:
         """Score a labelling term by term, in float64. Terms of one name are added up."""
-        labels = np.require(mask, bool, "CW")
+        labels = np.require(mask, bool, ["C", "W"])
         if self.shape not in (None, labels.shape):
             raise ValueError(f"mask has shape {labels.shape}, but the energy has {self.shape}")
         scores: Counter[str] = Counter()
@@ -125,8 +125,9 @@ class Solver:
             costs = finite_array("extra", 0 if extra is None else extra)
             previous, self._extra = self._extra, self._builder.to_excess(layout.take(costs))
             self._network.excess[: layout.size] += self._extra - previous
+        labels = self._network.solve(progress)
         mask = self._seeds == FOREGROUND
-        layout.put(mask, self._network.solve(progress)[: layout.size])
+        layout.put(mask, labels[: layout.size])
         return mask
 
 

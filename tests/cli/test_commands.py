@@ -1,0 +1,52 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from segcut import io
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *arguments]
+    return subprocess.run(
+        command, capture_output=True, text=True, check=True, env=os.environ | environment
+    )
+
+
+def test_flow(segcut):
+    Path("p.max").write_text("p max 4 3\nn 1 s\nn 4 t\na 1 2 5\na 2 3 2\na 3 4 7\n")
+    assert segcut("flow", "p.max").out == "2\n"
+    assert json.loads(segcut("flow", "p.max", "--json").out)["source_side"] == [1, 2]
+
+
+def test_demo(segcut):
+    assert segcut("demo").status == 0
+    result = io.read_image("segcut-demo.png").pixels[:, 600:]
+    assert 0.4 < (result == 255).all(axis=2).mean() < 0.6
+
+
+def test_help_loads_nothing_heavy():
+    done = python("-X", "importtime", "-m", "segcut", "--help")
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "demo" in done.stdout
+    assert "typer" in loaded
+    assert not loaded & {"numba", "numpy", "scipy", "PIL"}
+
+
+def test_only_the_first_run_compiles_and_it_says_so(segcut, tmp_path):
+    command = "-m", "segcut", "cut", "toy.png", "--box", "15,5,45,35", "--json"
+    first, second = (python(*command, NUMBA_CACHE_DIR=str(tmp_path / "cache")) for _ in "12")
+    assert "compiling" in first.stderr
+    assert (second.stdout, second.stderr) == (first.stdout, "")
+
+
+def test_it_runs_with_no_writable_cache():
+    script = """
+from numba.core import caching
+def refuse(locator): raise OSError
+caching._CacheLocator.ensure_cache_path = refuse
+import segcut
+print(segcut.mrf.Binning([5, 5, 9]).sizes)
+"""
+    assert python("-c", script).stdout == "[2 1]\n"
