@@ -28,12 +28,16 @@ class Layout:
     def __init__(self, seeds: NDArray[np.uint8]) -> None:
         self.image_shape = seeds.shape
         self.window = bounding_window(seeds == UNMARKED, margin=1)
-        self._is_free = seeds[self.window] == UNMARKED
-        self.window_shape = self._is_free.shape
-        free = np.count_nonzero(self._is_free)
-        self.is_lattice = free > _LEAST_LATTICE_FILL * self._is_free.size
-        self.size = self._is_free.size if self.is_lattice else int(free)
+        self._inside = seeds[self.window]
+        self.window_shape = self._inside.shape
+        free = self._inside.size - int(np.count_nonzero(self._inside))
+        self.is_lattice = free > _LEAST_LATTICE_FILL * self._inside.size
+        self.size = self._inside.size if self.is_lattice else free
         self.seeds = self.take(seeds)
+
+    @property
+    def _is_free(self) -> NDArray[np.bool_]:
+        return self._inside == UNMARKED
 
     def take(self, array: NDArray[Any]) -> NDArray[Any]:
         """The value at each node, of an array that broadcasts to the image."""

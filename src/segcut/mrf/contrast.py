@@ -88,7 +88,7 @@ class Contrast(Term):
     def _weigh(self, squared: NDArray[Any], step: Step) -> NDArray[Any]:
         """Turn squared changes into weights, in place."""
         squared *= self._falloff
-        np.exp(np.maximum(squared, _LEAST_EXPONENT, out=squared), out=squared)
+        np.exp(np.clip(squared, _LEAST_EXPONENT, 0, out=squared), out=squared)
         squared *= self.largest / math.hypot(*np.multiply(step, self.pixels.spacing))
         return squared
 
