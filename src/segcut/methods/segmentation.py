@@ -16,6 +16,7 @@ class Status(StrEnum):
     OK = "ok"
     EMPTY = "empty"
     FILLS_BOX = "fills box"
+    NOT_CONVERGED = "not converged"
 
     @classmethod
     def of(cls, mask: NDArray[np.bool_], window: Window = ()) -> "Status":
@@ -38,13 +39,16 @@ class Segmentation:
     terms : dict
         Each term's part in `energy`, by name.
     status : Status
-        "ok", "empty", or "fills box".
+        "ok", "empty", "fills box" or "not converged".
+    trace : tuple of float
+        The energy after each iteration, if the method descends on one energy.
     """
 
     mask: NDArray[np.bool_] = field(repr=False)
     energy: float
     terms: dict[str, float]
     status: Status
+    trace: tuple[float, ...] = ()
 
     @cached_property
     def labels(self) -> NDArray[np.uint8]:
