@@ -1,0 +1,170 @@
+"""GrabCut (thesis 3.1), whose first step from strokes is the Boykov-Jolly cut (thesis 1.2)."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segcut._pixels import Image, Pixels, as_pixels
+from segcut._prompts import (
+    BACKGROUND,
+    FOREGROUND,
+    UNMARKED,
+    Box,
+    Window,
+    as_seeds,
+    as_window,
+    bounding_window,
+    inside_frame,
+)
+from segcut.appearance import Appearance, as_appearance
+from segcut.features import color_bins, principal_colors
+from segcut.flow import Progress
+from segcut.methods.segmentation import Segmentation, Status
+from segcut.mrf import Binning, Contrast, Solver
+from segcut.mrf.energy import checked_weight
+
+_MARGIN = 0.1  # The background is learnt this far around the box, as a share of its longest side.
+_SETTLED = 0.002  # A cut that relabels no more than this share of the object has converged.
+_PALETTE_BINS = {1: 1024, 2: 256, 3: 64}  # Steps a channel, by the number of channels.
+
+
+def grabcut(
+    image: Image,
+    box: Box | None = None,
+    *,
+    seeds: ArrayLike | None = None,
+    appearance: str | Appearance = "gmm",
+    smoothness: float = 25.0,
+    iterations: int = 20,
+    spacing: Sequence[float] | None = None,
+    progress: Progress | None = None,
+) -> Segmentation:
+    """Cut out an object by fitting two colour models and cutting, in turn.
+
+    Each step lowers, over the object S or over the models::
+
+        sum over p of -log Pr(I_p | the model of p's side)  +  smoothness * |boundary of S|
+
+    Parameters
+    ----------
+    image : (H, W) or (H, W, C) array
+        Of any integer or float type. With `spacing`, a volume.
+    box : (x0, y0, x1, y1), or one slice an axis
+        Zero-based and half-open. Everything outside is background, unless seeded.
+    seeds : (H, W) array of int
+        0 is unmarked, 1 is background, 2 is foreground. They hold in the result.
+    appearance : "gmm", "gaussian", "histogram", "parzen", "knn" or an Appearance
+        The kind of colour model.
+    smoothness : float
+        The weight of the contrast-sensitive boundary length.
+    iterations : int
+        The most cuts to make. With seeds alone, 1 gives the Boykov-Jolly cut.
+    spacing : sequence of float, optional
+        The distance between voxels along each axis.
+    progress : callable, optional
+        Told the fraction done several times a second. It may raise to cancel.
+
+    Examples
+    --------
+    >>> image = np.zeros((30, 40), np.uint8)
+    >>> image[10:20, 10:25] = 200
+    >>> result = grabcut(image, (5, 5, 30, 25))
+    >>> int(result.mask.sum()), str(result.status)
+    (150, 'ok')
+    """
+    pixels, model = as_pixels(image, spacing), as_appearance(appearance)
+    if not isinstance(iterations, int | np.integer) or iterations < 1:
+        raise ValueError(f"iterations must be a whole number, 1 or more, not {iterations!r}")
+    region, window, fixed = _prompt(pixels.shape, box, seeds)
+    nearby, mask = pixels[region], fixed == FOREGROUND
+    boundary = Contrast(nearby, weight=checked_weight("smoothness", smoothness))
+    solver = Solver(boundary, fixed)
+
+    palette, colors = _palette(nearby)
+    background = _Side(model, colors, palette.count(fixed == BACKGROUND))
+    samples = palette.count(mask).astype(float)
+    if box is not None or not mask.any():
+        samples += _Side(model, colors, palette.count(fixed == UNMARKED)).unexplained_by(background)
+    foreground = _Side(model, colors, samples)
+
+    trace: list[float] = []
+    for done in range(iterations):
+        if done:
+            foreground, background = foreground.refitted(), background.refitted()
+        extra = (foreground.costs - background.costs).take(palette.index)
+        previous, cut = mask, solver.solve(extra, progress=_part_of(progress, done, iterations))
+        foreground.counts = palette.count(cut)
+        background.counts = palette.sizes - foreground.counts
+        scores = {"appearance": foreground.total() + background.total()} | boundary.terms(cut)
+        if not trace or sum(scores.values()) < trace[-1]:  # A tie can round either way.
+            mask, terms = cut, scores
+            trace.append(sum(terms.values()))
+        if converged := np.count_nonzero(mask != previous) <= _SETTLED * np.count_nonzero(mask):
+            break
+    if progress:
+        progress(1.0)
+
+    whole = np.zeros(pixels.shape, bool)
+    whole[region] = mask
+    status = Status.of(whole, window)
+    if status == Status.OK and not converged:
+        status = Status.NOT_CONVERGED
+    return Segmentation(whole, trace[-1], terms, status, tuple(trace))
+
+
+class _Side:
+    """A set of pixels: how many it has of each colour, their model, and what each colour costs."""
+
+    def __init__(self, model: Appearance, colors: NDArray[Any], counts: NDArray[Any]) -> None:
+        self.colors, self.counts = colors, counts
+        self.model = model.fit(colors, counts)
+        self.costs = self.model.cost(colors)
+
+    def total(self) -> float:
+        return float(self.counts @ self.costs)
+
+    def refitted(self) -> "_Side":
+        """Smoothed models do not maximise the likelihood, so a new fit is kept only if it gains."""
+        return min(self, _Side(self.model, self.colors, self.counts), key=_Side.total)
+
+    def unexplained_by(self, other: "_Side") -> NDArray[np.float64]:
+        """The counts, less the share that the other's density accounts for.
+
+        A box holds background too, and an object model that has learnt it tends to keep it.
+        """
+        return self.counts * (1 - np.exp(np.minimum(self.costs - other.costs, 0)))
+
+
+def _prompt(
+    shape: tuple[int, ...], box: Box | None, seeds: ArrayLike | None
+) -> tuple[Window, Window, NDArray[np.uint8]]:
+    """The region to work in, the box, and the seeds of the region with the box's outside fixed."""
+    marks = as_seeds(seeds, shape)
+    whole = tuple(slice(0, size) for size in shape)
+    if box is None and not marks.any():
+        raise ValueError("grabcut needs a box or seeds that mark some pixels")
+    if box is None and np.any(marks == BACKGROUND) and np.any(marks == FOREGROUND):
+        return whole, whole, marks
+
+    window = inside_frame(whole if box is None else as_window(box, shape), shape)
+    in_box = np.zeros(shape, bool)
+    in_box[window] = True
+    margin = math.ceil(_MARGIN * max(in_box[window].shape))
+    region = bounding_window(in_box if seeds is None else in_box | (marks != UNMARKED), margin)
+    return region, window, np.maximum(marks[region], ~in_box[region])  # BACKGROUND is 1.
+
+
+def _palette(pixels: Pixels) -> tuple[Binning, NDArray[np.float32]]:
+    """Group near-equal colours, so that the models see thousands of them and not millions."""
+    pixels = principal_colors(pixels)
+    palette = Binning(color_bins(pixels, _PALETTE_BINS[pixels.values.shape[-1]]))
+    sums = [np.bincount(palette.index.ravel(), channel) for channel in pixels.rows.T]
+    return palette, (sums / palette.sizes).T.astype(np.float32, order="C")
+
+
+def _part_of(progress: Progress | None, done: int, parts: int) -> Progress | None:
+    """Report one cut's progress as a part of the whole."""
+    return progress and (lambda fraction: progress((done + fraction) / parts))
