@@ -2,10 +2,7 @@
 
 import numpy as np
 
-
-def full_scale(dtype: np.dtype) -> float:
-    """The value of white, and of opaque."""
-    return np.iinfo(dtype).max if dtype.kind in "ui" else 1
+from segcut.matting._samples import cast, full_scale
 
 
 def to_uint8(samples: np.ndarray) -> np.ndarray:
@@ -19,13 +16,6 @@ def to_uint8(samples: np.ndarray) -> np.ndarray:
 def to_uint16(samples: np.ndarray, white: int) -> np.ndarray:
     """Stretch 10-bit or other deep samples, so that `white` becomes 65535."""
     return ((samples.astype(np.uint32) * 65535 + white // 2) // white).astype(np.uint16)
-
-
-def cast(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
-    """Convert floats to `dtype`, rounding and clipping if that holds integers."""
-    if dtype.kind in "ui":
-        values = np.rint(values).clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
-    return values.astype(dtype)
 
 
 def unpremultiply(samples: np.ndarray) -> np.ndarray:

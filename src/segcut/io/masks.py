@@ -4,8 +4,9 @@ from os import PathLike
 
 import numpy as np
 
-from segcut.io._arrays import full_scale, list_values
+from segcut.io._arrays import list_values
 from segcut.io.read import decode
+from segcut.matting._samples import full_scale
 
 _NOISE = 0.15  # of full scale: how far lossy compression moves a value
 _ROUNDING = 0.03  # and how far it moves a flat area

@@ -1,11 +1,13 @@
 """A picture in memory."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from segcut._pixels import MAX_PIXELS
-from segcut.io._arrays import full_scale
+from segcut.matting import cut_layers, lay_on
+from segcut.matting._samples import full_scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +42,39 @@ class Picture:
                 f"not {alpha.shape} {alpha.dtype}"
             )
 
+    def laid_on(self, background: Sequence[int]) -> "Picture":
+        """The picture on a (red, green, blue) colour from 0 to 255, with no alpha left."""
+        return self._with(lay_on(np.atleast_3d(self.pixels), self.alpha, background), None)
+
+    def _with(self, pixels: np.ndarray, alpha: np.ndarray | None) -> "Picture":
+        """New (H, W, C) pixels, with the profile if it still describes them."""
+        profile = profile_for(pixels, self.icc_profile)
+        return Picture(pixels[..., 0] if pixels.shape[2] == 1 else pixels, alpha, profile)
+
     def masked(self, mask: np.ndarray) -> "Picture":
         """The picture, transparent outside `mask` and blank there, so that nothing leaks."""
         opaque = self.pixels.dtype.type(full_scale(self.pixels.dtype))
         alpha = mask * (opaque if self.alpha is None else self.alpha)
         pixels = np.where(mask if self.pixels.ndim == 2 else mask[..., None], self.pixels, 0)
         return Picture(pixels, alpha, self.icc_profile)
+
+
+def cut_out(
+    picture: Picture,
+    mask: np.ndarray,
+    *,
+    trim: bool = False,
+    pad: int = 0,
+    background: Sequence[int] | None = None,
+) -> Picture:
+    """`segcut.cutout` for a picture, which keeps its channels and its colour profile.
+
+    With a `background` the result has no alpha, and grey becomes RGB if that colour has a hue.
+    """
+    pixels = np.atleast_3d(picture.pixels)
+    pixels, alpha = cut_layers(pixels, mask, alpha=picture.alpha, trim=trim, pad=pad)
+    result = picture._with(pixels, alpha)
+    return result if background is None else result.laid_on(background)
 
 
 def check_size(width: int, height: int) -> None:

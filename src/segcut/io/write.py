@@ -9,7 +9,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from segcut.io._arrays import cast, full_scale
 from segcut.io.outputs import atomic_write
 from segcut.io.picture import Picture, profile_for
 
@@ -100,7 +99,7 @@ def write_image(
         picture has alpha.
     """
     if background is not None:
-        picture = _flatten(picture, background)
+        picture = picture.laid_on(background)
     pixels, alpha = np.atleast_3d(picture.pixels), picture.alpha
     check_format(path, alpha=alpha is not None, pixels=pixels)
     form = _format(path)
@@ -133,24 +132,6 @@ def _format(path: str | PathLike[str]) -> _Format:
     if form := _FORMATS.get(Path(path).suffix.lower()):
         return form
     raise ValueError(f"cannot write {path}: the name must end in one of {', '.join(_FORMATS)}")
-
-
-def _flatten(picture: Picture, background: Sequence[int]) -> Picture:
-    """Lay the picture on a colour. Grey stays grey unless the colour has a hue."""
-    colour = np.asarray(background)
-    if colour.shape != (3,) or not all(value in range(256) for value in colour.tolist()):
-        raise ValueError(f"background must be (red, green, blue) from 0 to 255, not {background!r}")
-    if picture.alpha is None:
-        return picture
-    pixels = np.atleast_3d(picture.pixels)
-    if (colour == colour[0]).all():
-        colour = colour[:1]
-    elif pixels.shape[2] not in (1, 3):
-        raise ValueError(f"background must be a grey for a picture of {pixels.shape[2]} channels")
-    white, real = full_scale(pixels.dtype), np.result_type(pixels.dtype, np.float32)
-    opacity = picture.alpha[..., None].astype(real) / white
-    blend = pixels * opacity + (colour / 255 * white).astype(real) * (1 - opacity)
-    return Picture(cast(blend, pixels.dtype), None, picture.icc_profile)
 
 
 def _write_tiff(file: BinaryIO, samples: np.ndarray, alpha: bool, profile: bytes | None) -> None:
