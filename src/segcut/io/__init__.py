@@ -1,4 +1,4 @@
-"""Reading and writing pictures, masks, strokes and flow problems.
+"""Reading and writing pictures, masks, strokes, volumes and flow problems.
 
 A file that cannot be used raises `ValueError` with its name and the cause. Codecs are imported
 when a file first needs them.
@@ -8,23 +8,40 @@ from segcut.io.dimacs import FlowProblem, read_dimacs
 from segcut.io.masks import read_mask
 from segcut.io.outputs import atomic_write, check_outputs
 from segcut.io.overlay import overlay
-from segcut.io.picture import MAX_PIXELS, Picture
+from segcut.io.picture import MAX_PIXELS, Picture, cut_out
 from segcut.io.read import read_image
 from segcut.io.strokes import read_strokes
+from segcut.io.volumes import (
+    Volume,
+    check_volume_output,
+    is_volume,
+    read_volume,
+    read_volume_prior,
+    read_volume_seeds,
+    write_volume_mask,
+)
 from segcut.io.write import check_format, write_image, write_mask
 
 __all__ = [
     "MAX_PIXELS",
     "FlowProblem",
     "Picture",
+    "Volume",
     "atomic_write",
     "check_format",
     "check_outputs",
+    "check_volume_output",
+    "cut_out",
+    "is_volume",
     "overlay",
     "read_dimacs",
     "read_image",
     "read_mask",
     "read_strokes",
+    "read_volume",
+    "read_volume_prior",
+    "read_volume_seeds",
     "write_image",
     "write_mask",
+    "write_volume_mask",
 ]

@@ -6,12 +6,13 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
-from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage, TiffPageSeries
+from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffFrame, TiffPage, TiffPageSeries
 
-from segcut.io._arrays import full_scale, to_uint8, unpremultiply
+from segcut.io._arrays import to_uint8, unpremultiply
 from segcut.io._decoded import Decoded
 from segcut.io._pillow import from_pillow
 from segcut.io.picture import check_size
+from segcut.matting._samples import full_scale
 
 _ALPHA = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 _PLAIN = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.RGB)
@@ -22,33 +23,45 @@ def decode_tiff(file: BinaryIO) -> Decoded:
         series = _only_image(tiff)
         page = series.keyframe
         check_size(page.imagewidth, page.imagelength)
-        ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
-        if max(ends) > tiff.filehandle.size:
-            raise ValueError("the file is truncated")
+        check_whole(page, tiff)
         samples = np.moveaxis(series.asarray(), [series.axes.index(a) for a in "YX"], [0, 1])
         samples = samples.reshape(page.imagelength, page.imagewidth, -1)
-        if samples.dtype.kind == "c":
-            raise ValueError("its samples are complex numbers")
-        decoded = _interpret(samples, page)
+        decoded = interpret(samples, page)
         return replace(decoded, orientation=page.tags.valueof("Orientation", 1))
 
 
-def _only_image(tiff: TiffFile) -> TiffPageSeries:
-    """The file's one image. Its channels may be pages of their own; thumbnails do not count."""
+def check_whole(page: TiffPage | TiffFrame, tiff: TiffFile) -> None:
+    ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
+    if max(ends) > tiff.filehandle.size:
+        raise ValueError("the file is truncated")
+
+
+def full_size_series(tiff: TiffFile) -> list[TiffPageSeries]:
+    """The file's images and stacks, without their thumbnails."""
     if not tiff.pages:
         raise ValueError("the file is truncated")
-    images = [series for series in tiff.series if not series.keyframe.is_reduced] or tiff.series
-    planes = sum(
+    return [series for series in tiff.series if not series.keyframe.is_reduced] or tiff.series
+
+
+def count_planes(images: list[TiffPageSeries]) -> int:
+    """Channels may be pages of their own, but they are not planes."""
+    return sum(
         prod(size for axis, size in zip(each.axes, each.shape, strict=True) if axis not in "YXSC")
         for each in images
     )
-    if planes > 1:
+
+
+def _only_image(tiff: TiffFile) -> TiffPageSeries:
+    images = full_size_series(tiff)
+    if (planes := count_planes(images)) > 1:
         raise ValueError(f"it is a stack of {planes} images; save the one you want on its own")
     return images[0]
 
 
-def _interpret(samples: np.ndarray, page: TiffPage) -> Decoded:
+def interpret(samples: np.ndarray, page: TiffPage) -> Decoded:
     """Turn (H, W, C) samples into grey, RGB or plain channels, with any alpha last."""
+    if samples.dtype.kind == "c":
+        raise ValueError("its samples are complex numbers")
     kind, profile = page.photometric, page.iccprofile
     if kind == PHOTOMETRIC.PALETTE and page.colormap is not None:
         indices = samples[..., 0].astype(np.uint16)

@@ -1,6 +1,7 @@
 """Keeping inputs safe and outputs whole."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -9,17 +10,23 @@ from typing import BinaryIO
 
 
 def check_outputs(
-    outputs: Iterable[str | PathLike[str] | None], inputs: Iterable[str | PathLike[str] | None] = ()
+    outputs: Iterable[str | PathLike[str] | None],
+    inputs: Iterable[str | PathLike[str] | None] = (),
+    *,
+    folders: bool = False,
 ) -> None:
     """Raise `ValueError` if an output cannot be written, or is an input or another output.
 
     Links and other spellings of one file count as that file. Entries that are None are skipped.
+    With `folders`, the outputs are folders. Nothing may go straight into a folder that is an input.
     """
     taken = {_identity(path): f"the input {path}" for path in inputs if path is not None}
     for path in outputs:
         if path is None:
             continue
-        _destination(path)
+        parent = _identity(_destination(path, folders).parent)
+        if parent in taken:
+            raise ValueError(f"cannot write {path}: it is inside {taken[parent]}")
         identity = _identity(path)
         if identity in taken:
             raise ValueError(f"cannot write {path}: it is the same file as {taken[identity]}")
@@ -33,7 +40,7 @@ def atomic_write(path: str | PathLike[str]) -> Iterator[BinaryIO]:
     After an error or an interrupt, `path` is as it was and nothing else is left behind.
     """
     destination = _destination(path)
-    temporary = destination.with_name(f".segcut-{os.urandom(8).hex()}.tmp")
+    temporary = _beside(destination)
     try:
         with temporary.open("xb") as file:  # unlike `tempfile`, this follows the umask
             yield file
@@ -46,15 +53,37 @@ def atomic_write(path: str | PathLike[str]) -> Iterator[BinaryIO]:
         temporary.unlink(missing_ok=True)
 
 
-def _destination(path: str | PathLike[str]) -> Path:
+@contextmanager
+def atomic_folder(path: str | PathLike[str]) -> Iterator[Path]:
+    """Make a folder that takes the place of `path`, and all in it, only if the block completes."""
+    destination = _destination(path, folder=True)
+    new, old = _beside(destination), _beside(destination)
+    try:
+        new.mkdir()
+        yield new
+        if destination.exists():
+            destination.rename(old)
+        new.rename(destination)
+    finally:
+        if old.exists() and not destination.exists():
+            old.rename(destination)
+        for leftover in new, old:
+            shutil.rmtree(leftover, ignore_errors=True)
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".segcut-{os.urandom(8).hex()}.tmp")
+
+
+def _destination(path: str | PathLike[str], folder: bool = False) -> Path:
     """The file that writing to `path` replaces, after symbolic links."""
     file = Path(os.path.realpath(path))
     try:
         if not file.parent.is_dir():
             problem = f"there is no folder {file.parent}"
-        elif file.is_dir():
-            problem = "it is a folder"
-        elif file.exists() and not file.is_file():
+        elif file.exists() and file.is_dir() != folder:
+            problem = "it is not a folder" if folder else "it is a folder"
+        elif file.exists() and not (folder or file.is_file()):
             problem = "it is not a regular file"
         elif not os.access(file.parent, os.W_OK):
             problem = f"the folder {file.parent} is read-only"

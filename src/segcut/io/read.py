@@ -1,6 +1,8 @@
 """Recognising an image file by its content and handing it to a decoder."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -9,11 +11,13 @@ from typing import BinaryIO
 from segcut.io._decoded import Decoded
 from segcut.io.picture import Picture
 
+TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
+
 # How a file starts, and its decoder. AVIF is a kind of HEIF, so it comes first.
 _SIGNATURES = [
     (rb"\xff\xd8\xff", "_pillow", "decode_jpeg"),
     (rb"\x89PNG", "_pillow", "decode_png"),
-    (rb"II[*+]\0|MM\0[*+]", "_tiff", "decode_tiff"),
+    (TIFF_SIGNATURE, "_tiff", "decode_tiff"),
     (rb"RIFF....WEBP", "_pillow", "decode_webp"),
     (rb"....ftyp(....)*avi[fs]", "_pillow", "decode_avif"),
     (rb"....ftyp(hei|hev|mif|msf)", "_heif", "decode_heif"),
@@ -38,9 +42,15 @@ def read_image(path: str | PathLike[str]) -> Picture:
 
 def decode(path: str | PathLike[str]) -> Decoded:
     """Read an image as it is stored."""
+    with reading(path), Path(path).open("rb") as file:
+        return _decode(file)
+
+
+@contextmanager
+def reading(path: str | PathLike[str]) -> Iterator[None]:
+    """Report whatever is wrong with a file as a `ValueError` that names it."""
     try:
-        with Path(path).open("rb") as file:
-            return _decode(file)
+        yield
     except (ImportError, MemoryError):
         raise  # no fault of the file
     except Exception as error:  # each codec has its own ways to complain about damage

@@ -17,7 +17,7 @@ _RULE = (
 )
 
 
-def read_strokes(path: str | PathLike[str], shape: tuple[int, ...]) -> np.ndarray:
+def read_strokes(path: str | PathLike[str], shape: tuple[int, ...] | None = None) -> np.ndarray:
     """Read strokes as seeds: 0 unmarked, 1 background, 2 foreground, 3 and up further objects.
 
     The file holds those numbers, as grey levels or palette indices, or else paint: green or white
@@ -27,7 +27,7 @@ def read_strokes(path: str | PathLike[str], shape: tuple[int, ...]) -> np.ndarra
     Parameters
     ----------
     path : path
-    shape : (H, W) or (H, W, C)
+    shape : (H, W) or (H, W, C), optional
         The shape of the image that the strokes belong to.
 
     Returns
@@ -43,7 +43,7 @@ def read_strokes(path: str | PathLike[str], shape: tuple[int, ...]) -> np.ndarra
     decoded = decode(path)
     picture = decoded.picture()
     height, width = picture.pixels.shape[:2]
-    if (height, width) != tuple(shape[:2]):
+    if shape is not None and (height, width) != tuple(shape[:2]):
         raise ValueError(
             f"the strokes in {path} are {width} x {height} pixels, "
             f"but the image is {shape[1]} x {shape[0]}"

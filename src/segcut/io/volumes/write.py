@@ -1,0 +1,57 @@
+"""Writing the mask of a volume with that volume's geometry."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from segcut.io.outputs import check_outputs
+from segcut.io.volumes.read import format_named
+from segcut.io.volumes.volume import RAS, SCANS, Format, Volume, codec
+
+
+def check_volume_output(
+    path: str | PathLike[str], like: Volume, inputs: Iterable[str | PathLike[str] | None] = ()
+) -> None:
+    """Raise `ValueError` unless a mask of `like` can go to `path`, sparing it and `inputs`."""
+    format = _output_format(Path(path), like)
+    check_outputs([path], [like.path, *inputs], folders=format == "frames")
+    try:
+        module = codec(format)
+        if format == "frames":
+            module.check_replaceable(Path(path), like)
+    except ValueError as error:
+        raise ValueError(f"cannot write {path}: {error}") from None
+
+
+def write_volume_mask(path: str | PathLike[str], mask: np.ndarray, like: Volume) -> None:
+    """Write an 8-bit mask with the shape and geometry of `like`, whole or not at all.
+
+    Parameters
+    ----------
+    path : path
+        For a NIfTI or NRRD volume, it ends in .nii, .nii.gz or .nrrd, and the object is 1.
+        For a TIFF stack or frames, it ends in .tif or .tiff or names a folder for PNG files,
+        and the object is 255.
+    mask : array of `like.shape`
+    like : Volume
+    """
+    check_volume_output(path, like)
+    if np.shape(mask) != like.shape:
+        raise ValueError(f"mask has shape {np.shape(mask)}, but the volume has shape {like.shape}")
+    codec(_output_format(Path(path), like)).write(Path(path), np.asarray(mask, bool), like)
+
+
+def _output_format(path: Path, like: Volume) -> Format:
+    format = "frames" if path.is_dir() or not path.suffix else format_named(path)
+    allowed: tuple[Format, ...]
+    if like.format not in SCANS:
+        allowed, advice = ("tiff", "frames"), ".tif, .tiff or a folder with no extension"
+    elif like.space == RAS:
+        allowed, advice = ("nifti", "nrrd"), ".nii, .nii.gz or .nrrd"
+    else:
+        allowed, advice = ("nrrd",), ".nrrd"
+    if format is None or format not in allowed:
+        raise ValueError(f"cannot write {path}: to keep the geometry of {like.path}, use {advice}")
+    return format
