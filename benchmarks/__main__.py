@@ -5,7 +5,18 @@ import importlib
 import os
 import sys
 
-SUITES = ["flow", "one_cut", "cliffs", "footprint"]
+SUITES = [
+    "flow",
+    "one_cut",
+    "cliffs",
+    "footprint",
+    "grabcut",
+    "segment",
+    "priors",
+    "corrections",
+    "sizes",
+    "matting",
+]
 
 for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM":
     os.environ[variable] = "1"  # Read when the libraries load.
@@ -17,5 +28,6 @@ if unknown := set(chosen) - set(SUITES):
     parser.error(f"no such suite: {', '.join(unknown)}")
 if not (data := importlib.import_module("benchmarks.datasets").DATA).is_dir():
     sys.exit(f"The data sets are not in {data}; see docs/benchmarks.md.")
+importlib.import_module("benchmarks.measure").compile_kernels()
 for suite in chosen:
     importlib.import_module(f"benchmarks.{suite}").run()

@@ -14,16 +14,17 @@ from benchmarks.datasets import DATA, samples
 from benchmarks.measure import show
 
 
+def peak_resident():
+    """The most memory that this process has held, in bytes."""
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
 def peak_growth(function):
     """How far resident memory rises while `function` runs, in bytes."""
-
-    def resident(key):
-        return 1024 * int(Path("/proc/self/status").read_text().split(key)[1].split()[0])
-
-    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    before = resident("VmRSS:")
+    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak to the present size.
+    before = peak_resident()
     function()
-    return resident("VmHWM:") - before
+    return peak_resident() - before
 
 
 def measure_large_cut(box_kind):
@@ -60,7 +61,16 @@ def run():
     with tempfile.TemporaryDirectory() as folder:
         photo = next(DATA.glob("grabcut50/images/llama.*"))
         box = next(sample.box for sample in samples("grabcut50") if sample.name == "llama")
-        cut = "cut", photo, "--box", ",".join(map(str, box)), "--mask", f"{folder}/mask.png"
+        cut = (
+            "cut",
+            photo,
+            "--box",
+            ",".join(map(str, box)),
+            "--method",
+            "one-cut",
+            "--mask",
+            f"{folder}/mask.png",
+        )
         runs = {"--help": ["--help"], "cut, first run": cut, "cut, later run": cut}
         rows = [
             (name, f"{python('-m', 'segcut', *arguments, NUMBA_CACHE_DIR=folder)[0]:.2f} s")

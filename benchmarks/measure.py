@@ -6,12 +6,23 @@ import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from skimage import data
+
+import segcut
 
 
-def timed(function, *arguments, **options):
-    """The best time of up to three calls, in seconds, and the result. Slow calls run once."""
+def compile_kernels():
+    """Keep compilation out of the timings."""
+    photo, box = data.coffee(), (68, 10, 490, 396)
+    for method in segcut.one_cut, segcut.grabcut, segcut.segment:
+        method(photo, box)
+    segcut.segment(photo, seeds=np.eye(400, 600, dtype=int) * 2)
+
+
+def timed(function, *arguments, repeats=3, **options):
+    """The best time of a few calls, in seconds, and the result. A second's worth is enough."""
     times = []
-    while len(times) < 3 and sum(times) < 1:
+    while len(times) < repeats and sum(times) < 1:
         start = time.perf_counter()
         result = function(*arguments, **options)
         times.append(time.perf_counter() - start)

@@ -17,12 +17,29 @@ def pymaxflow_cut(source, sink, tails, heads, forward, backward):
     return graph.maxflow(), ~graph.get_grid_segments(nodes)
 
 
-def opencv_grabcut(image, box):
-    x0, y0, x1, y1 = box
-    labels = np.zeros(image.shape[:2], np.uint8)
-    cv2.setRNGSeed(0)
-    cv2.grabCut(image, labels, (x0, y0, x1 - x0, y1 - y0), None, None, 5, cv2.GC_INIT_WITH_RECT)
-    return labels % 2 == 1
+class OpenCVSession:
+    """cv2.grabCut as its own sample uses it: 5 iterations, and again after each correction."""
+
+    def __init__(self, image, box=None, seeds=None):
+        self.image, self.models = image, np.zeros((2, 1, 65))
+        self.labels = np.full(image.shape[:2], cv2.GC_BGD if box else cv2.GC_PR_BGD, np.uint8)
+        if box:
+            x0, y0, x1, y1 = box
+            self.labels[y0:y1, x0:x1] = cv2.GC_PR_FGD
+            if self.labels.all():  # It fails without background, so it gets the frame as we do.
+                self.labels[[0, -1]] = self.labels[:, [0, -1]] = cv2.GC_BGD
+        cv2.setRNGSeed(0)
+        self.cut(seeds, cv2.GC_INIT_WITH_MASK)
+
+    def cut(self, seeds, mode=cv2.GC_EVAL):
+        if seeds is not None:
+            self.labels[seeds == 1], self.labels[seeds == 2] = cv2.GC_BGD, cv2.GC_FGD
+        cv2.grabCut(self.image, self.labels, None, *self.models, 5, mode)
+        self.mask = self.labels % 2 == 1
+
+
+def opencv_grabcut(image, box=None, seeds=None):
+    return OpenCVSession(image, box, seeds).mask
 
 
 def reduced_one_cut_graph(image, in_box, bins=64, smoothness=6.0):

@@ -1,5 +1,23 @@
-from . import appearance, features, flow, io, mrf
+from . import appearance, features, flow, io, matting, mrf
+from .matting import cutout
+from .methods.grabcut import grabcut
 from .methods.one_cut import one_cut
+from .methods.segment import segment
 from .methods.segmentation import Segmentation, Status
+from .selection import Selection
 
-__all__ = ["Segmentation", "Status", "appearance", "features", "flow", "io", "mrf", "one_cut"]
+__all__ = [
+    "Segmentation",
+    "Selection",
+    "Status",
+    "appearance",
+    "cutout",
+    "features",
+    "flow",
+    "grabcut",
+    "io",
+    "matting",
+    "mrf",
+    "one_cut",
+    "segment",
+]

@@ -63,9 +63,70 @@ def as_seeds(seeds: ArrayLike | None, shape: tuple[int, ...]) -> NDArray[np.uint
     return np.require(array, np.uint8, ["C", "W"])
 
 
+def as_prior(prior: ArrayLike, ndim: int) -> NDArray[np.float32]:
+    """Check a mask or probabilities, and return them from 0 to 1 at their own resolution."""
+    array = np.asarray(prior)
+    if array.ndim != ndim or not array.size or array.dtype.kind not in "buif":
+        raise ValueError(
+            f"prior must be a {ndim}-D array of numbers, not {array.shape} {array.dtype}"
+        )
+    low, high = array.min(), array.max()
+    if low >= -1e-3 and high <= 1 + 1e-3:  # Filters overshoot by a rounding error.
+        return array.astype(np.float32, order="C").clip(0, 1)
+    if low >= 0 and np.all((array == 0) | (array == high)):
+        return (array > 0).astype(np.float32, order="C")
+    if array.dtype.kind == "u" and high > (full := np.iinfo(array.dtype).max) / 2:
+        return np.divide(array, full, dtype=np.float32, order="C")
+    raise ValueError(
+        f"prior holds values from {low} to {high}; it must be a mask, or probabilities from 0 to 1 "
+        "or over the range of an unsigned type"
+    )
+
+
+def box_for(box: Box | None, seeds: NDArray[np.uint8]) -> Window | None:
+    """The box to work in. Seeds of both classes need none; with one class it is the whole image."""
+    if box is None:
+        if not seeds.any():
+            raise ValueError("say where the object is, with a box or seeds that mark some pixels")
+        if np.any(seeds == BACKGROUND) and np.any(seeds == FOREGROUND):
+            return None
+    return inside_frame(
+        whole(seeds.shape) if box is None else as_window(box, seeds.shape), seeds.shape
+    )
+
+
+def whole(shape: tuple[int, ...]) -> Window:
+    """The window that holds every pixel."""
+    return tuple(slice(0, size) for size in shape)
+
+
+def mask_of(window: Window, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    """True inside the window."""
+    mask = np.zeros(shape, bool)
+    mask[window] = True
+    return mask
+
+
+def widened(window: Window, margin: ArrayLike, shape: tuple[int, ...]) -> Window:
+    """The window with a margin, one for all axes or for each, clipped to the image."""
+    margins = np.broadcast_to(np.ceil(margin), len(shape)).astype(int).tolist()
+    return tuple(
+        slice(max(side.start - extra, 0), min(side.stop + extra, size))
+        for side, extra, size in zip(window, margins, shape, strict=True)
+    )
+
+
+def within(window: Window, region: Window) -> Window:
+    """The part of `window` that lies in `region`, in the region's own coordinates."""
+    return tuple(
+        slice(max(side.start - outer.start, 0), max(min(side.stop, outer.stop) - outer.start, 0))
+        for side, outer in zip(window, region, strict=True)
+    )
+
+
 def inside_frame(window: Window, shape: tuple[int, ...]) -> Window:
     """A box needs an outside. If it is the whole image, the image's frame stands in for that."""
-    if any(part != slice(0, size) for part, size in zip(window, shape, strict=True)):
+    if window != whole(shape):
         return window
     return tuple(slice(1, size - 1) if size > 2 else slice(0, size) for size in shape)
 
@@ -73,10 +134,10 @@ def inside_frame(window: Window, shape: tuple[int, ...]) -> Window:
 def bounding_window(mask: NDArray[np.bool_], margin: int = 0) -> Window:
     """The smallest window that holds `mask` with a margin, clipped. It is empty if the mask is."""
     window = []
-    for axis, size in enumerate(mask.shape):
+    for axis in range(mask.ndim):
         others = tuple(other for other in range(mask.ndim) if other != axis)
         held = np.flatnonzero(mask.any(axis=others))
         if not held.size:
             return (slice(0, 0),) * mask.ndim
-        window.append(slice(max(int(held[0]) - margin, 0), min(int(held[-1]) + 1 + margin, size)))
-    return tuple(window)
+        window.append(slice(int(held[0]), int(held[-1]) + 1))
+    return widened(tuple(window), margin, mask.shape)

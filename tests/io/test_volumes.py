@@ -255,7 +255,7 @@ def test_priors(store):
     assert_allclose(prior, coarse.get_fdata(), 1e-6)
     assert_array_equal(io.read_volume_prior(store("p.nrrd", MASK * np.int16(7)), like), MASK)
     assert_allclose(io.read_volume_prior(store("p.nrrd", SEEDS * 102), like), SEEDS * 0.4, 1e-6)
-    for values, message in (SEEDS, "holds 0, 1, 2"), (SEEDS[:, :3] // 2, "same space"):
+    for values, message in (SEEDS, "holds values from 0 to 2"), (SEEDS[:, :3] // 2, "same space"):
         with pytest.raises(ValueError, match=message):
             io.read_volume_prior(store("p.nii", values), like)
 

@@ -11,20 +11,6 @@ from segcut.mrf import Contrast, Unary
 
 BOX = (15, 5, 45, 35)
 CUP = (22, 3, 164, 132)
-FORMS = {
-    "colour": lambda toy: toy,
-    "grey": lambda toy: toy[..., 0],
-    "grey in three channels": lambda toy: toy[..., [0, 0, 0]],
-    "two channels": lambda toy: toy[..., :2],
-    "RGBA": lambda toy: np.dstack([toy, np.full(toy.shape[:2], 255, np.uint8)]),
-    "twelve noisy channels": lambda toy: (
-        np.tile(toy, 4) + np.random.default_rng(1).normal(0, 5, (40, 60, 12))
-    ),
-    "12-bit": lambda toy: toy.astype(np.uint16) * 16,
-    "negative int16": lambda toy: toy.astype(np.int16) * 8 - 3000,
-    "Fortran order": np.asfortranarray,
-    "read-only": lambda toy: np.broadcast_to(toy, toy.shape),
-}
 each_appearance = pytest.mark.parametrize("appearance", MODELS)
 
 
@@ -41,9 +27,8 @@ def strokes(photo):
 
 
 @each_appearance
-@pytest.mark.parametrize("form", FORMS)
-def test_the_toy_in_any_form_gives_the_square(form, appearance, toy, square):
-    result = grabcut(FORMS[form](toy), BOX, appearance=appearance)
+def test_the_toy_in_any_form_gives_the_square(appearance, any_toy, square):
+    result = grabcut(any_toy, BOX, appearance=appearance)
     assert np.array_equal(result.mask, square)
     assert result.status == "ok"
 
@@ -176,7 +161,7 @@ def test_progress_rises_to_one_and_can_cancel(photo):
     [
         ({"image": np.full((9, 9), np.nan)}, "image holds NaN"),
         ({"box": (70, 5, 90, 35)}, "box .* 60 x 40 image"),
-        ({"box": None}, "needs a box or seeds"),
+        ({"box": None}, "with a box or seeds"),
         ({"seeds": np.zeros((30, 60), int)}, "seeds has shape"),
         ({"appearance": "kde"}, "appearance must be"),
         ({"smoothness": -1}, "smoothness must be"),

@@ -9,34 +9,8 @@ from segcut import io
 BOX = (15, 5, 45, 35)
 
 
-def read_only(image):
-    image = image.copy()
-    image.flags.writeable = False
-    return image
-
-
-FORMS = {
-    "grey": lambda toy: toy[..., 0],
-    "grey in three channels": lambda toy: toy[..., [0, 0, 0]],
-    "RGBA": lambda toy: np.dstack([toy, np.full(toy.shape[:2], 255, np.uint8)]),
-    "twelve noisy channels": lambda toy: (
-        np.tile(toy, 4) + np.random.default_rng(1).normal(0, 5, (40, 60, 12))
-    ),
-    "uint16": lambda toy: toy.astype(np.uint16) * 257,
-    "big-endian": lambda toy: (toy.astype(np.uint16) * 257).astype(">u2"),
-    "12-bit": lambda toy: toy.astype(np.uint16) * 16,
-    "negative int16": lambda toy: toy.astype(np.int16) * 8 - 3000,
-    "float": lambda toy: toy / 255,
-    "float far from zero": lambda toy: toy / 255 + 1e9,
-    "bool": lambda toy: toy[..., 0] > 128,
-    "Fortran order": np.asfortranarray,
-    "read-only": read_only,
-}
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_the_toy_in_any_form_gives_the_square(form, toy, square):
-    result = segcut.one_cut(FORMS[form](toy), BOX)
+def test_the_toy_in_any_form_gives_the_square(any_toy, square):
+    result = segcut.one_cut(any_toy, BOX)
     assert np.array_equal(result.mask, square)
     assert np.array_equal(result.labels, 1 + square)
     assert result.status == "ok"
@@ -92,7 +66,7 @@ def test_an_empty_box_is_named_with_the_image_size(box, toy):
         ({"image": "photo.jpg"}, "image must be an array"),
         ({"box": (1, 2, 3)}, "box must be"),
         ({"box": (1, 2, 3, np.nan)}, "box must be"),
-        ({"box": None}, "needs a box or seeds"),
+        ({"box": None}, "with a box or seeds"),
         ({"seeds": np.zeros((30, 60), int)}, r"\(30, 60\).*\(40, 60\)"),
         ({"seeds": np.full((40, 60), 255)}, r"values are \[255\]"),
         ({"seeds": np.ones((40, 60), bool)}, "seeds must be"),

@@ -1,100 +1,111 @@
 """`segcut cut`"""
 
-import re
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer import Option
 
-from segcut.cli._terminal import JsonFlag, print_result, progress_bar, remark
+from segcut.cli._terminal import JsonFlag, print_result, remark
 
 _ADVICE = {
     "empty": "found no object; try a tighter box, or a stroke on the object",
     "fills box": "the object fills the box; try a looser box, or a stroke on the background",
+    "not converged": "the mask was still changing at the last iteration",
 }
+_PROMPT, _OUTPUT, _METHOD = "Where the object is", "What to write", "Method"
 
 
 class Method(StrEnum):
+    SEGMENT = "segment"
     ONE_CUT = "one-cut"
+    GRABCUT = "grabcut"
+
+
+_SETTINGS = {
+    Method.SEGMENT: {"prior", "selection"},
+    Method.ONE_CUT: {"bins", "smoothness"},
+    Method.GRABCUT: {"appearance", "smoothness"},
+}
+
+
+def _option(panel: str, text: str, *names: str, **details: Any) -> Any:
+    return Option(*names, help=text, rich_help_panel=panel, **details)
 
 
 def cut(
-    image: Annotated[Path, typer.Argument(help="The photograph.")],
+    image: Annotated[
+        Path, typer.Argument(help="A photograph; or a NIfTI, NRRD, TIFF stack or folder of frames.")
+    ],
     box: Annotated[
         str | None,
-        typer.Option(
-            metavar="X0,Y0,X1,Y1", help="A box around the object, in pixels as displayed."
+        _option(
+            _PROMPT,
+            "A box around it, as displayed. In a volume: three starts, three stops.",
+            metavar="X0,Y0,X1,Y1",
         ),
     ] = None,
     strokes: Annotated[
-        Path | None,
-        typer.Option(help="An image of strokes: green on the object, red on the background."),
+        Path | None, _option(_PROMPT, "Strokes: green or 2 on the object, red or 1 off it.")
     ] = None,
+    prior: Annotated[
+        Path | None, _option(_PROMPT, "A coarse mask or probabilities, of any size.")
+    ] = None,
+    selection: Annotated[Path | None, _option(_PROMPT, "A saved selection to replay.")] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write the cut-out here.")
+        Path | None, _option(_OUTPUT, "The cut-out, with a soft edge.", "--output", "-o")
     ] = None,
-    mask: Annotated[Path | None, typer.Option(help="Write the mask here.")] = None,
-    overlay: Annotated[Path | None, typer.Option(help="Write a preview here.")] = None,
+    mask: Annotated[Path | None, _option(_OUTPUT, "The mask.")] = None,
+    overlay: Annotated[Path | None, _option(_OUTPUT, "A preview.")] = None,
+    trim: Annotated[bool, _option(_OUTPUT, "Crop the cut-out to the object.", "--trim")] = False,
+    pad: Annotated[int, _option(_OUTPUT, "Pixels to add around the cut-out.", min=0)] = 0,
     background: Annotated[
         str | None,
-        typer.Option(metavar="COLOUR", help="Lay the cut-out on a colour, such as white or #ffe."),
+        _option(_OUTPUT, "Lay the cut-out on a colour, such as white or #ffe.", metavar="COLOUR"),
     ] = None,
-    method: Annotated[Method, typer.Option(case_sensitive=False)] = Method.ONE_CUT,
-    bins: Annotated[int, typer.Option(help="Colour bins a channel.")] = 64,
-    smoothness: Annotated[float, typer.Option(help="The weight of the boundary's length.")] = 6.0,
+    method: Annotated[
+        Method, _option(_METHOD, "How to cut.", case_sensitive=False)
+    ] = Method.SEGMENT,
+    bins: Annotated[int | None, _option(_METHOD, "one-cut: colour bins a channel.")] = None,
+    smoothness: Annotated[
+        float | None, _option(_METHOD, "one-cut and grabcut: the weight of the boundary.")
+    ] = None,
+    appearance: Annotated[
+        str | None, _option(_METHOD, "grabcut: gmm, gaussian, histogram, parzen or knn.")
+    ] = None,
+    spacing: Annotated[
+        str | None, _option(_METHOD, "A volume's voxel size, if not the file's.", metavar="A,B,C")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Cut an object out of a photograph, given a box, strokes or both."""
-    import numpy as np
-    from PIL import ImageColor
-
-    import segcut
+    """Cut an object out of a photograph or a volume."""
     from segcut import io
-    from segcut._prompts import BACKGROUND, UNMARKED
+    from segcut.cli._jobs import Outputs, PictureJob, VolumeJob
 
-    if box is None and strokes is None:
-        raise ValueError("say where the object is, with --box X0,Y0,X1,Y1 or --strokes FILE")
-    corners = None if box is None else parse_box(box)
-    color = None if background is None else ImageColor.getrgb(background)[:3]
-    io.check_outputs([output, mask, overlay], [image, strokes])
-    picture = io.read_image(image)
-    if output:
-        io.check_format(output, alpha=color is None, pixels=picture.pixels)
-    if mask:
-        io.check_format(mask, mask=True)
-    if overlay:
-        io.check_format(overlay)
-    seeds = drawn = None if strokes is None else io.read_strokes(strokes, picture.pixels.shape)
-    if picture.alpha is not None:
-        seeds = np.zeros(picture.alpha.shape, np.uint8) if drawn is None else drawn.copy()
-        seeds[(picture.alpha == 0) & (seeds == UNMARKED)] = BACKGROUND
+    given = {"bins": bins, "smoothness": smoothness, "appearance": appearance}
+    settings = {name: value for name, value in given.items() if value is not None}
+    for name, value in (given | {"prior": prior, "selection": selection}).items():
+        if value is not None and name not in _SETTINGS[method]:
+            owners = " or ".join(owner for owner, names in _SETTINGS.items() if name in names)
+            raise ValueError(f"--{name} needs --method {owners}")
+    if selection and (box or strokes or prior or spacing):
+        raise ValueError("--selection holds its own box, strokes and spacing; give it alone")
+    if not (box or strokes or prior or selection):
+        raise ValueError("say where the object is, with --box, --strokes, --prior or --selection")
 
-    with progress_bar("Cutting") as progress:
-        result = segcut.one_cut(
-            picture.pixels,
-            corners,
-            seeds=seeds,
-            bins=bins,
-            smoothness=smoothness,
-            progress=progress,
-        )
+    outputs = Outputs(output, mask, overlay, trim, pad, background)
+    kind = VolumeJob if io.is_volume(image) else PictureJob
+    job = kind(image, box, strokes, prior, spacing)
+    job.check(outputs, [image, strokes, prior, selection])
+    result = job.replay(selection) if selection else job.cut(method, settings)
+    job.write(outputs, result.mask)
 
-    if output:
-        io.write_image(output, picture.masked(result.mask), background=color)
-    if mask:
-        io.write_mask(mask, result.mask)
-    if overlay:
-        preview = io.overlay(picture.pixels, result.mask, box=corners, seeds=drawn)
-        io.write_image(overlay, io.Picture(preview))
-
-    height, width = result.mask.shape
     area = int(result.mask.sum())
     written = {"output": output, "mask": mask, "overlay": overlay}
     facts = {
         "image": str(image),
-        "width": width,
-        "height": height,
+        "shape": result.mask.shape,
         "method": method,
         "status": result.status,
         "area": area,
@@ -102,19 +113,8 @@ def cut(
         "terms": result.terms,
         "files": {kind: str(path) for kind, path in written.items() if path},
     }
-    print_result(
-        as_json, facts, f"{area:,} of {width * height:,} pixels, energy {result.energy:.3f}"
-    )
+    print_result(as_json, facts, f"The object covers {area:,} of {result.mask.size:,} pixels")
     if result.status in _ADVICE:
         remark(_ADVICE[result.status])
     if not (as_json or any(written.values())):
         remark("wrote nothing; name a file with -o, --mask or --overlay")
-
-
-def parse_box(text: str) -> tuple[float, ...]:
-    """Read four numbers, with commas or spaces between them and perhaps brackets around."""
-    try:
-        x0, y0, x1, y1 = map(float, re.split(r"\s*[,;\s]\s*", text.strip("()[] ")))
-    except ValueError:
-        raise ValueError(f"--box must be four numbers X0,Y0,X1,Y1, not {text!r}") from None
-    return tuple(int(end) if end.is_integer() else end for end in (x0, y0, x1, y1))

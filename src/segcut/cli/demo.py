@@ -32,9 +32,9 @@ def demo(
         ImageDraw.Draw(layer).line(points, label, width=9, joint="curve")
     seeds = np.asarray(layer)
 
-    mask = segcut.one_cut(photo, _BOX, seeds=seeds).mask
+    mask = segcut.segment(photo, _BOX, seeds=seeds).mask
 
     prompt = io.overlay(photo, np.ones_like(mask), box=_BOX, seeds=seeds)
-    result = np.where(mask[..., None], photo, 255)
+    result = segcut.cutout(photo, mask, background=(255, 255, 255))[..., :3]
     io.write_image(output, io.Picture(np.hstack([prompt, result])))
     print(f"Cut out {mask.sum():,} pixels. The prompt and the result are in {output}")

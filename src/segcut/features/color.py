@@ -9,6 +9,8 @@ from segcut._jit import inline, kernel, uintp
 from segcut._pixels import Image, Pixels, as_pixels
 
 MAX_BINS = 1024
+_SHADOW_FLOOR = 50.0  # Added before the logarithm, so that noise in black stays small.
+_HUE_GAIN = 2.1
 
 
 def principal_colors(image: Image) -> Pixels:
@@ -32,6 +34,31 @@ def principal_colors(image: Image) -> Pixels:
     colors -= colors.min(axis=0)
     colors *= 255 / max(colors.max(), 255)
     return Pixels(colors.reshape(*pixels.shape, 3), pixels.spacing)
+
+
+class OpponentColors:
+    """A colour space, fitted to `sample`, in which shading counts for little and hue for much.
+
+    It takes logarithms, which open up the shadows, and makes RGB a brightness and two colour
+    differences. One scale for all channels then brings the sample between 0 and 255.
+    """
+
+    def __init__(self, sample: NDArray[Any]) -> None:
+        self._axes = np.eye(sample.shape[-1], dtype=np.float32)
+        if sample.shape[-1] == 3:
+            red_green, yellow_blue = np.multiply(_HUE_GAIN, [(1, -1, 0), (0.5, 0.5, -1)])
+            self._axes = np.array([(0.3, 0.6, 0.1), red_green, yellow_blue], np.float32).T
+        channels = self._project(sample).reshape(-1, sample.shape[-1]).T.copy()
+        self._low = channels.min(axis=1)
+        self._scale = 255 / max(np.ptp(channels, axis=1).max(), 1e-3)
+
+    def __call__(self, colors: NDArray[Any]) -> NDArray[np.float32]:
+        """Convert colours, whose last axis holds the channels."""
+        return ((self._project(colors) - self._low) * self._scale).clip(0, 255)
+
+    def _project(self, colors: NDArray[Any]) -> NDArray[np.float32]:
+        logarithms = np.log(np.add(colors, _SHADOW_FLOOR, dtype=np.float32))
+        return (logarithms.reshape(-1, len(self._axes)) @ self._axes).reshape(colors.shape)
 
 
 def color_bins(image: Image, bins: int = 64) -> NDArray[np.int32]:

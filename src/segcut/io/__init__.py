@@ -5,7 +5,7 @@ when a file first needs them.
 """
 
 from segcut.io.dimacs import FlowProblem, read_dimacs
-from segcut.io.masks import read_mask
+from segcut.io.masks import read_mask, read_prior
 from segcut.io.outputs import atomic_write, check_outputs
 from segcut.io.overlay import overlay
 from segcut.io.picture import MAX_PIXELS, Picture, cut_out
@@ -37,6 +37,7 @@ __all__ = [
     "read_dimacs",
     "read_image",
     "read_mask",
+    "read_prior",
     "read_strokes",
     "read_volume",
     "read_volume_prior",

@@ -4,8 +4,9 @@ from os import PathLike
 
 import numpy as np
 
+from segcut._prompts import as_prior
 from segcut.io._arrays import list_values
-from segcut.io.read import decode
+from segcut.io.read import decode, reading
 from segcut.matting._samples import full_scale
 
 _NOISE = 0.15  # of full scale: how far lossy compression moves a value
@@ -47,6 +48,18 @@ def read_mask(path: str | PathLike[str]) -> np.ndarray:
             "Save the object as white (or 1) and the background as black (0)"
         )
     return mask
+
+
+def read_prior(path: str | PathLike[str]) -> np.ndarray:
+    """Read probabilities, as grey levels or a cut-out's alpha, or any mask, as float32 0 to 1."""
+    picture = decode(path).picture()
+    pixels, alpha = np.atleast_3d(picture.pixels), picture.alpha
+    if alpha is not None and alpha.min() < alpha.max():
+        values = alpha
+    else:
+        values = pixels[..., 0] if (pixels == pixels[..., :1]).all() else read_mask(path)
+    with reading(path):
+        return as_prior(values, 2)
 
 
 def _from_zero_and_one_other(values: np.ndarray) -> np.ndarray | None:

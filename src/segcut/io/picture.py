@@ -7,7 +7,6 @@ import numpy as np
 
 from segcut._pixels import MAX_PIXELS
 from segcut.matting import cut_layers, lay_on
-from segcut.matting._samples import full_scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +49,6 @@ class Picture:
         """New (H, W, C) pixels, with the profile if it still describes them."""
         profile = profile_for(pixels, self.icc_profile)
         return Picture(pixels[..., 0] if pixels.shape[2] == 1 else pixels, alpha, profile)
-
-    def masked(self, mask: np.ndarray) -> "Picture":
-        """The picture, transparent outside `mask` and blank there, so that nothing leaks."""
-        opaque = self.pixels.dtype.type(full_scale(self.pixels.dtype))
-        alpha = mask * (opaque if self.alpha is None else self.alpha)
-        pixels = np.where(mask if self.pixels.ndim == 2 else mask[..., None], self.pixels, 0)
-        return Picture(pixels, alpha, self.icc_profile)
 
 
 def cut_out(

@@ -15,9 +15,10 @@ from segcut._prompts import (
     Box,
     Window,
     as_seeds,
-    as_window,
     bounding_window,
-    inside_frame,
+    box_for,
+    mask_of,
+    whole,
 )
 from segcut.appearance import Appearance, as_appearance
 from segcut.features import color_bins, principal_colors
@@ -107,12 +108,12 @@ def grabcut(
     if progress:
         progress(1.0)
 
-    whole = np.zeros(pixels.shape, bool)
-    whole[region] = mask
-    status = Status.of(whole, window)
+    found = np.zeros(pixels.shape, bool)
+    found[region] = mask
+    status = Status.of(found, window)
     if status == Status.OK and not converged:
         status = Status.NOT_CONVERGED
-    return Segmentation(whole, trace[-1], terms, status, tuple(trace))
+    return Segmentation(found, trace[-1], terms, status, tuple(trace))
 
 
 class _Side:
@@ -143,15 +144,10 @@ def _prompt(
 ) -> tuple[Window, Window, NDArray[np.uint8]]:
     """The region to work in, the box, and the seeds of the region with the box's outside fixed."""
     marks = as_seeds(seeds, shape)
-    whole = tuple(slice(0, size) for size in shape)
-    if box is None and not marks.any():
-        raise ValueError("grabcut needs a box or seeds that mark some pixels")
-    if box is None and np.any(marks == BACKGROUND) and np.any(marks == FOREGROUND):
-        return whole, whole, marks
-
-    window = inside_frame(whole if box is None else as_window(box, shape), shape)
-    in_box = np.zeros(shape, bool)
-    in_box[window] = True
+    window = box_for(box, marks)
+    if window is None:
+        return whole(shape), whole(shape), marks
+    in_box = mask_of(window, shape)
     margin = math.ceil(_MARGIN * max(in_box[window].shape))
     region = bounding_window(in_box if seeds is None else in_box | (marks != UNMARKED), margin)
     return region, window, np.maximum(marks[region], ~in_box[region])  # BACKGROUND is 1.

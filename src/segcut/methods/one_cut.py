@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from segcut._pixels import Image, as_pixels
-from segcut._prompts import BACKGROUND, FOREGROUND, Box, as_seeds, as_window, inside_frame
+from segcut._prompts import Box, as_seeds, box_for, mask_of
 from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
@@ -71,22 +71,18 @@ def one_cut(
     fixed = as_seeds(seeds, pixels.shape)
     if overlap != "l1":
         raise ValueError(f"overlap must be 'l1', not {overlap!r}")
-    if box is None and not fixed.any():
-        raise ValueError("one_cut needs a box or seeds that mark some pixels")
+    window = box_for(box, fixed)
     if separation is not None:
         separation = checked_weight("separation", separation)
     colors = Binning(color_bins(pixels, bins))
     boundary = Contrast(pixels, weight=checked_weight("smoothness", smoothness))
 
-    if box is None and np.any(fixed == BACKGROUND) and np.any(fixed == FOREGROUND):
+    if window is None:
         beta = _SEEDS_SEPARATION if separation is None else separation
         best = (Overlap(colors, weight=beta) + boundary).minimize(fixed, progress=progress)
         return Segmentation(best.mask, best.energy, best.terms, Status.OK)
 
-    whole = [slice(None)] * len(pixels.shape)
-    window = inside_frame(as_window(whole if box is None else box, pixels.shape), pixels.shape)
-    in_box = np.zeros(pixels.shape, bool)
-    in_box[window] = True
+    in_box = mask_of(window, pixels.shape)
     fixed = np.maximum(fixed, ~in_box)  # BACKGROUND is 1.
     # Equation 5.5. Where no colour is shared, one pixel's worth keeps beta finite.
     shared = max(Overlap(colors).value(in_box), 1)

@@ -64,6 +64,15 @@ class Contrast(Term):
             self.at(step, pairs_where(mask, step, np.not_equal)).sum() for step in self.steps
         )
 
+    def mean_weight(self, mask: NDArray[np.bool_]) -> float:
+        """The score over that of the same outline on a flat image: near 0 along strong edges."""
+        score, flat = 0.0, 0.0
+        for step in self.steps:
+            pairs = pairs_where(mask, step, np.not_equal)
+            score += self.at(step, pairs).sum()
+            flat += len(pairs) * self._weigh(np.zeros(1), step)[0]
+        return score / flat if flat else 1.0
+
     def add_to(self, builder: Builder) -> None:
         builder.add_neighbours(self)
 

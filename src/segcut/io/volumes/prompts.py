@@ -6,14 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from segcut._prompts import as_seeds
-from segcut.io._arrays import list_values
+from segcut._prompts import as_prior, as_seeds
 from segcut.io.read import reading
 from segcut.io.strokes import read_strokes
 from segcut.io.volumes import _frames
 from segcut.io.volumes.read import read_volume
 from segcut.io.volumes.volume import SCANS, Volume
-from segcut.matting._samples import full_scale
 
 _ROUNDING = 0.1  # of a voxel: how far two headers of one grid may disagree
 
@@ -50,7 +48,7 @@ def read_volume_prior(path: str | PathLike[str], like: Volume) -> np.ndarray:
         values = _aligned(volume, like)
         # Resamplers differ on where a coarse grid starts, by less than one of its voxels.
         _check_place(volume, like, np.maximum(np.divide(like.shape, values.shape), 1) - _ROUNDING)
-        return _probabilities(values)
+        return as_prior(values, 3)
 
 
 def _aligned(volume: Volume, like: Volume) -> np.ndarray:
@@ -97,16 +95,3 @@ def _check_place(volume: Volume, like: Volume, tolerance: float | np.ndarray) ->
             f"it does not cover the same space as {like.path}; "
             "save it with that volume's origin, directions and extent"
         )
-
-
-def _probabilities(values: np.ndarray) -> np.ndarray:
-    low, high, white = values.min(), values.max(), full_scale(values.dtype)
-    if low >= 0 and high <= 1:
-        return values.astype(np.float32, order="C")
-    if low >= 0 and np.all((values == 0) | (values == high)):
-        return (values > 0).astype(np.float32, order="C")
-    if values.dtype.kind == "u" and high > white / 2:
-        return values.astype(np.float32, order="C") / np.float32(white)
-    raise ValueError(
-        f"it holds {list_values(values.ravel())}; a prior is a mask, or probabilities from 0 to 1"
-    )

@@ -1,0 +1,138 @@
+"""The files of one `segcut cut`: a picture or a volume, its prompts, and its outputs."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ImageColor
+
+import segcut
+from segcut import io
+from segcut._prompts import BACKGROUND, UNMARKED
+from segcut.cli._terminal import progress_bar
+from segcut.methods.segmentation import Segmentation
+
+
+@dataclass(frozen=True)
+class Outputs:
+    cutout: Path | None
+    mask: Path | None
+    overlay: Path | None
+    trim: bool
+    pad: int
+    background: str | None
+
+    @property
+    def color(self) -> tuple[int, ...] | None:
+        return None if self.background is None else ImageColor.getrgb(self.background)[:3]
+
+
+class _Job:
+    """What pictures and volumes share: running a method on `pixels` with `prompt`."""
+
+    pixels: NDArray[Any]
+    prompt: dict[str, Any]
+
+    def cut(self, method: str, settings: dict[str, Any]) -> Segmentation:
+        if method == "segment":
+            return segcut.segment(self.pixels, **self.prompt)
+        function: Any = segcut.one_cut if method == "one-cut" else segcut.grabcut
+        with progress_bar("Cutting") as progress:
+            return function(self.pixels, **self.prompt, **settings, progress=progress)
+
+    def replay(self, selection: Path) -> Segmentation:
+        return segcut.Selection.load(selection, self.pixels).result
+
+
+class PictureJob(_Job):
+    def __init__(
+        self,
+        image: Path,
+        box: str | None,
+        strokes: Path | None,
+        prior: Path | None,
+        spacing: str | None,
+    ) -> None:
+        if spacing:
+            raise ValueError(f"--spacing is for volumes, and {image} is a picture")
+        self.box = _numbers("--box", box, "X0,Y0,X1,Y1") if box else None
+        self.picture = io.read_image(image)
+        self.pixels, alpha = self.picture.pixels, self.picture.alpha
+        self.strokes = seeds = io.read_strokes(strokes, self.pixels.shape) if strokes else None
+        if alpha is not None:
+            seeds = np.zeros(alpha.shape, np.uint8) if seeds is None else seeds.copy()
+            seeds[(alpha == 0) & (seeds == UNMARKED)] = BACKGROUND
+        self.prompt = {"box": self.box, "seeds": seeds}
+        if prior:
+            self.prompt["prior"] = io.read_prior(prior)
+
+    def replay(self, selection: Path) -> Segmentation:
+        result, alpha = super().replay(selection), self.picture.alpha
+        return result if alpha is None else replace(result, mask=result.mask & (alpha > 0))
+
+    def check(self, outputs: Outputs, inputs: list[Path | None]) -> None:
+        io.check_outputs([outputs.cutout, outputs.mask, outputs.overlay], inputs)
+        if outputs.cutout:
+            io.check_format(outputs.cutout, alpha=outputs.color is None, pixels=self.pixels)
+        if outputs.mask:
+            io.check_format(outputs.mask, mask=True)
+        if outputs.overlay:
+            io.check_format(outputs.overlay)
+
+    def write(self, outputs: Outputs, mask: NDArray[np.bool_]) -> None:
+        if outputs.cutout:
+            cutout = io.cut_out(
+                self.picture, mask, trim=outputs.trim, pad=outputs.pad, background=outputs.color
+            )
+            io.write_image(outputs.cutout, cutout)
+        if outputs.mask:
+            io.write_mask(outputs.mask, mask)
+        if outputs.overlay:
+            preview = io.overlay(self.pixels, mask, box=self.box, seeds=self.strokes)
+            io.write_image(outputs.overlay, io.Picture(preview))
+
+
+class VolumeJob(_Job):
+    def __init__(
+        self,
+        image: Path,
+        box: str | None,
+        strokes: Path | None,
+        prior: Path | None,
+        spacing: str | None,
+    ) -> None:
+        self.volume = volume = io.read_volume(image)
+        self.pixels = volume.voxels
+        self.prompt = {
+            "spacing": _numbers("--spacing", spacing, "A,B,C") if spacing else volume.spacing
+        }
+        if box:
+            ends = _numbers("--box", box, "I0,J0,K0,I1,J1,K1")
+            self.prompt["box"] = tuple(map(slice, ends[:3], ends[3:]))
+        if strokes:
+            self.prompt["seeds"] = io.read_volume_seeds(strokes, volume)
+        if prior:
+            self.prompt["prior"] = io.read_volume_prior(prior, volume)
+
+    def check(self, outputs: Outputs, inputs: list[Path | None]) -> None:
+        if outputs.cutout or outputs.overlay:
+            raise ValueError("a volume has no cut-out or overlay; name its mask with --mask")
+        if outputs.mask:
+            io.check_volume_output(outputs.mask, self.volume, [path for path in inputs if path])
+
+    def write(self, outputs: Outputs, mask: NDArray[np.bool_]) -> None:
+        if outputs.mask:
+            io.write_volume_mask(outputs.mask, mask, self.volume)
+
+
+def _numbers(option: str, text: str, names: str) -> tuple[float, ...]:
+    """Read one number a name, with commas or spaces between them and perhaps brackets around."""
+    try:
+        parts = re.split(r"\s*[,;\s]\s*", text.strip("()[] "))
+        numbers = [float(part) for part, _ in zip(parts, names.split(","), strict=True)]
+    except ValueError:
+        raise ValueError(f"{option} must be the numbers {names}, not {text!r}") from None
+    return tuple(int(number) if number.is_integer() else number for number in numbers)

@@ -1,0 +1,118 @@
+"""Our best method: weigh several cues on a coarse image, then sharpen the outline at full size."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segcut._pixels import Image, Pixels, as_pixels
+from segcut._prompts import (
+    BACKGROUND,
+    FOREGROUND,
+    Box,
+    Window,
+    as_prior,
+    as_seeds,
+    as_window,
+    box_for,
+    inside_frame,
+    mask_of,
+    whole,
+    within,
+)
+from segcut.methods.segmentation import Segmentation, Status
+from segcut.methods.stages.correct import correct
+from segcut.methods.stages.from_box import from_box
+from segcut.methods.stages.from_prior import from_prior, prior_window
+from segcut.methods.stages.from_strokes import from_strokes
+from segcut.methods.stages.refine import refine
+from segcut.methods.stages.scene import Scene, region_around, shrink_seeds
+from segcut.mrf import Minimum
+
+
+def segment(
+    image: Image,
+    box: Box | None = None,
+    *,
+    seeds: ArrayLike | None = None,
+    prior: ArrayLike | None = None,
+    spacing: Sequence[float] | None = None,
+) -> Segmentation:
+    """Cut out an object, given a box, strokes or clicks, a coarse mask, or any mix of them.
+
+    Parameters
+    ----------
+    image : (H, W) or (H, W, C) array
+        Of any integer or float type. With `spacing`, a volume.
+    box : (x0, y0, x1, y1), or one slice an axis
+        Zero-based and half-open. Everything outside is background, unless seeded.
+    seeds : (H, W) array of int
+        0 is unmarked, 1 is background, 2 is foreground. They hold in the result.
+    prior : array of any size
+        A mask, or probabilities from 0 to 1, that covers the whole image. Its outline is moved
+        to the image's edges, and seeds correct it where they disagree.
+    spacing : sequence of float, optional
+        The distance between voxels along each axis.
+
+    Examples
+    --------
+    >>> image = np.zeros((30, 40), np.uint8)
+    >>> image[10:20, 10:25] = 200
+    >>> int(segment(image, (5, 5, 30, 25)).mask.sum())
+    150
+    """
+    pixels = as_pixels(image, spacing)
+    marks = as_seeds(seeds, pixels.shape)
+    window = None if box is None else as_window(box, pixels.shape)
+    if prior is not None:
+        probability = as_prior(prior, len(pixels.shape))
+        if np.any(probability > 0.5):
+            return _from_prior(pixels, window, marks, probability)
+        if window is None and not np.any(marks == FOREGROUND):
+            return Segmentation(np.zeros(pixels.shape, bool), 0.0, {}, Status.EMPTY)
+    return from_prompt(pixels, window, marks)[0]
+
+
+def from_prompt(
+    pixels: Pixels, box: Window | None, seeds: NDArray[np.uint8]
+) -> tuple[Segmentation, Scene]:
+    """`segment` with no prior, on checked arguments. The scene can serve later corrections."""
+    everything = whole(pixels.shape)
+    scene = Scene(pixels, region_around(box or everything, pixels))
+    coarse_seeds = shrink_seeds(seeds[scene.region], scene.cells)
+    if box is None and np.any(seeds == FOREGROUND):
+        coarse = from_strokes(scene, coarse_seeds)
+    else:
+        framed = box_for(box, seeds) or inside_frame(everything, pixels.shape)
+        is_snug = box not in (None, everything)
+        coarse = from_box(scene, within(framed, scene.region), coarse_seeds, is_snug=is_snug)
+    best = refine(scene.pixels, scene.cells, coarse, _fixed(scene, box, seeds))
+    return placed(best, scene.region, seeds == FOREGROUND, box), scene
+
+
+def placed(
+    best: Minimum, region: Window, mask: NDArray[np.bool_], box: Window | None
+) -> Segmentation:
+    """Write a region's result into the whole image's `mask`."""
+    mask[region] = best.mask
+    return Segmentation(mask, best.energy, best.terms, Status.of(mask, box or ()))
+
+
+def _fixed(scene: Scene, box: Window | None, seeds: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The region's seeds, with the outside of the box as background."""
+    inside = mask_of(within(box, scene.region) if box else (), scene.pixels.shape)
+    return np.maximum(seeds[scene.region], ~inside)  # BACKGROUND is 1.
+
+
+def _from_prior(
+    pixels: Pixels, box: Window | None, seeds: NDArray[np.uint8], prior: NDArray[np.float32]
+) -> Segmentation:
+    # A stroke can call for a part that lies far from the prior.
+    sought = whole(pixels.shape) if seeds.any() else prior_window(prior, pixels.shape)
+    scene = Scene(pixels, region_around(box or sought, pixels))
+    fixed, marks = _fixed(scene, box, seeds), seeds[scene.region]
+    best = from_prior(scene.pixels, scene.region, pixels.shape, prior, fixed * (marks == 0))
+    for label in BACKGROUND, FOREGROUND:
+        if np.any(wrong := (marks == label) & (best.mask != (label == FOREGROUND))):
+            best = correct(scene, best.mask, wrong, label, fixed)
+    return placed(best, scene.region, seeds == FOREGROUND, box)

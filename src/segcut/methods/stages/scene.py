@@ -1,0 +1,103 @@
+"""The part of an image in which an object is sought, shrunk to a size that cuts in no time."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segcut._pixels import Pixels
+from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, Window, widened
+from segcut.appearance import Parzen
+from segcut.features import (
+    Cells,
+    OpponentColors,
+    barrier_distance,
+    changes,
+    geodesic_distance,
+    principal_colors,
+)
+from segcut.features.masks import Mask
+from segcut.mrf import Contrast
+
+Odds = NDArray[np.floating[Any]]
+"""Evidence at each pixel, on the scale of log odds: positive for the object."""
+
+_CELLS = {2: 20_000, 3: 40_000}  # By the number of axes.
+_MARGIN = 0.22  # Around a box, as a share of its mean side.
+_FLAT_STEP = 0.25  # The geodesic cost of a step that crosses no change.
+BANDWIDTH = 6.0  # Of the colour models.
+MOST_ODDS = 6.0  # No colour is certain.
+
+
+class Scene:
+    """A region of an image, and its coarse version.
+
+    Attributes
+    ----------
+    pixels : Pixels
+        The region at full size.
+    cells : Cells
+        The blocks of `pixels` that are the coarse pixels.
+    colors : Pixels
+        The coarse image, in opponent colours.
+    """
+
+    def __init__(self, image: Pixels, region: Window) -> None:
+        self.region = region
+        self.pixels = principal_colors(image[region])
+        self.cells = Cells.at_most(self.pixels, _CELLS[len(region)])
+        coarse = self.cells.shrink(self.pixels)
+        self.color_space = OpponentColors(coarse.values)
+        self.colors = Pixels(self.color_space(coarse.values), coarse.spacing)
+        self._variance = Contrast(self.colors).variance
+
+    def length(self, mask: Mask) -> float:
+        """The side of a square or cube as large as a coarse mask, in coarse pixels."""
+        return float(np.count_nonzero(mask) * math.prod(self.colors.spacing)) ** (1 / mask.ndim)
+
+    def boundary(self, weight: float) -> Contrast:
+        """The smoothness term of the coarse image."""
+        return Contrast(self.colors, weight=weight, variance=self._variance)
+
+    def color_odds(self, on_object: NDArray[Any], on_background: NDArray[Any]) -> Odds:
+        """The odds of each coarse pixel's colour, from two sets of weights on the pixels."""
+        rows, model = self.colors.rows, Parzen(BANDWIDTH)
+        first, second = (model.fit(rows, w.ravel()).cost(rows) for w in (on_object, on_background))
+        return (second - first).clip(-MOST_ODDS, MOST_ODDS).reshape(self.colors.shape)
+
+    def barrier_odds(self, outside: Mask, typical: Mask) -> Odds:
+        """The log of the barrier distance from `outside`, relative to its mean in `typical`."""
+        distance = barrier_distance(self.colors, outside)
+        return np.log(distance / (distance[typical].mean() + 1e-6) + 0.1)
+
+    def geodesic(self, start: NDArray[Any]) -> NDArray[np.float32]:
+        """`geodesic_distance` on the coarse image, where a usual step costs about 1."""
+        return geodesic_distance(start, self._step_costs)
+
+    @cached_property
+    def _step_costs(self) -> list[NDArray[Any]]:
+        steps = changes(self.colors.values)
+        usual = sum(step.sum() for step in steps) / max(sum(step.size for step in steps), 1) + 1e-6
+        lengths = zip(steps, self.colors.spacing, strict=True)
+        return [np.sqrt(step / usual) + _FLAT_STEP * length for step, length in lengths]
+
+
+def region_around(window: Window, pixels: Pixels) -> Window:
+    """A window with enough margin to learn the background from."""
+    lengths = np.multiply([side.stop - side.start for side in window], pixels.spacing)
+    margin = _MARGIN * lengths.prod() ** (1 / len(window))
+    return widened(window, np.maximum(margin / np.array(pixels.spacing), 3), pixels.shape)
+
+
+def shrink_seeds(seeds: NDArray[np.uint8], cells: Cells) -> NDArray[np.uint8]:
+    """A block takes the class of the seeds in it. With both classes, it is unmarked."""
+    if cells.size == 1:
+        return seeds
+    coarse = np.zeros(cells.grid, np.uint8)
+    if seeds.any():
+        for label in BACKGROUND, FOREGROUND:
+            coarse[cells.mean(seeds == label) > 0] += label
+        coarse[coarse == BACKGROUND + FOREGROUND] = UNMARKED
+    return coarse
