@@ -12,6 +12,7 @@ SUITES = [
     "footprint",
     "grabcut",
     "segment",
+    "ingredients",
     "priors",
     "corrections",
     "sizes",

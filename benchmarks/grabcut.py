@@ -20,16 +20,17 @@ PROGRAMS["cv2.grabCut"] = opencv_grabcut
 
 
 def measure(program, sample):
-    seconds, mask = timed(program, sample.image, sample.box)
+    seconds, mask = timed(program, sample.image, sample.box, repeats=1)
     return seconds, sample.error(mask), sample.iou(mask)
 
 
 def run():
-    for dataset in "grabcut50", "gulshan102":
-        figures = [[measure(p, sample) for p in PROGRAMS.values()] for sample in samples(dataset)]
+    for dataset, stride in ("grabcut50", 1), ("gulshan102", 3):
+        images = samples(dataset)[::stride]
+        figures = [[measure(p, sample) for p in PROGRAMS.values()] for sample in images]
         times, errors, ious = np.transpose(figures)
         show(
-            f"GrabCut from a box on {dataset}",
+            f"GrabCut from a box on {dataset} ({len(images)})",
             ["Program", "Geometric mean", "Speed over OpenCV", "Error", "IoU"],
             [
                 (

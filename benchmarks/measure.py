@@ -16,6 +16,8 @@ def compile_kernels():
     photo, box = data.coffee(), (68, 10, 490, 396)
     for method in segcut.one_cut, segcut.grabcut, segcut.segment:
         method(photo, box)
+    for appearance in segcut.appearance.MODELS:
+        segcut.grabcut(photo, box, appearance=appearance)
     segcut.segment(photo, seeds=np.eye(400, 600, dtype=int) * 2)
 
 

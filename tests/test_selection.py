@@ -44,7 +44,7 @@ def test_a_correction_changes_only_what_it_touches_and_only_to_its_label(worked)
         assert changed.any()
         assert np.all(after[changed] == (label == 2))
         rows, columns = np.nonzero(changed)
-        assert np.hypot(columns - points[0][0], rows - points[0][1]).max() < 90
+        assert np.hypot(columns - points[0][0], rows - points[0][1]).max() < 110
         assert ndimage.label(changed, np.ones((3, 3)))[1] <= 2
     seeds = selection.seeds
     assert np.array_equal(masks[-1][seeds > 0], seeds[seeds > 0] == 2)

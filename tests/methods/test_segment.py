@@ -207,3 +207,17 @@ def test_accuracy_on_photographs(data):
             scores.append(iou(segcut.segment(image, **prompt).mask & (truth != 128), truth == 255))
     assert np.mean(by_box) > 0.86
     assert np.mean(by_strokes) > 0.86
+
+
+def test_a_real_hole_stays_however_small(disc):
+    disc[110:118, 160:168] = False
+    assert np.array_equal(segcut.segment(painted(disc), (85, 40, 240, 195)).mask, disc)
+
+
+def test_an_object_is_followed_beyond_the_strokes_around_it():
+    truth = np.zeros((300, 900), bool)
+    truth[130:170, 80:120] = truth[158:170, 80:240] = True
+    seeds = np.zeros(truth.shape, int)
+    seeds[140:146, 95:105] = 2
+    seeds[[115, 185], 70:130] = seeds[120:150, [65, 135]] = 1
+    assert iou(segcut.segment(painted(truth), seeds=seeds).mask, truth) > 0.95

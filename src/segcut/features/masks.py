@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from segcut._prompts import inside_frame, mask_of, whole
+
 Mask = NDArray[np.bool_]
 
 
@@ -20,9 +22,9 @@ def grow(mask: Mask, radius: int | Sequence[int] = 1) -> Mask:
     return grown
 
 
-def near_outline(mask: Mask, radius: int | Sequence[int] = 1) -> Mask:
-    """The pixels within `radius` of one that has the other label."""
-    return grow(mask, radius) & grow(~mask, radius)
+def frame_of(shape: tuple[int, ...]) -> Mask:
+    """True on the outermost pixels of an image."""
+    return ~mask_of(inside_frame(whole(shape), shape), shape)
 
 
 def parts(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.intp]]:

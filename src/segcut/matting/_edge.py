@@ -11,7 +11,7 @@ WIDTH = 6  # of the band, each side of the outline; its last ring keeps the mask
 _NOISE = 0.3  # the variance of a colour, on a scale to 255, that says nothing about alpha
 _STEPS, _MOMENTUM = 8, 0.7  # enough to cross the band; more lets alpha follow texture
 _SEPARATION = 4.0  # colour is half trusted where the sides' squared distance is this many variances
-_SNAP = 0.02  # alpha this near to 0 or 1 is noise
+_SNAP, _SNAP_A_RING = 0.01, 0.02  # alpha this near to 0 or 1 is noise, more so off the outline
 _BLUR = np.outer([1, 4, 1], [1, 4, 1]).ravel().astype(np.float32) / 36  # sigma is about 0.6
 
 Floats = NDArray[np.floating]
@@ -34,7 +34,8 @@ def estimate_alpha(band: Band, colors: NDArray) -> Floats:
     last = abs(band.depth) == WIDTH
     low[last] = high[last] = hard[last]
     alpha = blurred + trust * (_follow_colors(band, guide, hard, low, high) - blurred)
-    return ((alpha.clip(low, high) - _SNAP) / (1 - 2 * _SNAP)).clip(0, 1)
+    snap = _SNAP + _SNAP_A_RING * (abs(band.depth) - 1).clip(0, 3).astype(np.float32)
+    return ((alpha.clip(low, high) - snap) / (1 - 2 * snap)).clip(0, 1)
 
 
 def estimate_foreground(band: Band, colors: Floats, alpha: Floats) -> Floats:

@@ -15,7 +15,6 @@ from segcut._prompts import (
     as_seeds,
     as_window,
     box_for,
-    inside_frame,
     mask_of,
     whole,
     within,
@@ -24,9 +23,9 @@ from segcut.methods.segmentation import Segmentation, Status
 from segcut.methods.stages.correct import correct
 from segcut.methods.stages.from_box import from_box
 from segcut.methods.stages.from_prior import from_prior, prior_window
-from segcut.methods.stages.from_strokes import from_strokes
 from segcut.methods.stages.refine import refine
 from segcut.methods.stages.scene import Scene, region_around, shrink_seeds
+from segcut.methods.stages.zoom import find_under_strokes
 from segcut.mrf import Minimum
 
 
@@ -77,15 +76,14 @@ def from_prompt(
     pixels: Pixels, box: Window | None, seeds: NDArray[np.uint8]
 ) -> tuple[Segmentation, Scene]:
     """`segment` with no prior, on checked arguments. The scene can serve later corrections."""
-    everything = whole(pixels.shape)
-    scene = Scene(pixels, region_around(box or everything, pixels))
-    coarse_seeds = shrink_seeds(seeds[scene.region], scene.cells)
     if box is None and np.any(seeds == FOREGROUND):
-        coarse = from_strokes(scene, coarse_seeds)
+        scene, coarse = find_under_strokes(pixels, seeds)
     else:
-        framed = box_for(box, seeds) or inside_frame(everything, pixels.shape)
-        is_snug = box not in (None, everything)
-        coarse = from_box(scene, within(framed, scene.region), coarse_seeds, is_snug=is_snug)
+        everything = whole(pixels.shape)
+        scene = Scene(pixels, region_around(box or everything, pixels))
+        framed = within(box_for(box, seeds) or everything, scene.region)
+        coarse_seeds = shrink_seeds(seeds[scene.region], scene.cells)
+        coarse = from_box(scene, framed, coarse_seeds, is_snug=box not in (None, everything))
     best = refine(scene.pixels, scene.cells, coarse, _fixed(scene, box, seeds))
     return placed(best, scene.region, seeds == FOREGROUND, box), scene
 

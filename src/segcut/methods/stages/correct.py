@@ -13,16 +13,20 @@ from segcut.methods.stages.scene import Scene, shrink_seeds
 from segcut.mrf import Minimum, Solver
 
 # The weights of the cues; docs/segment.md says how they were set.
-_GEODESIC = 1.3
-_COLOR = 0.33
+_GEODESIC = 0.87
+_COLOR = 0.39
 _BARRIER = 1.5
-_BIAS = -0.6
-_SMOOTHNESS = 3.2
+_BIAS = -1.3
+_SMOOTHNESS = 4.0
 
 # A stroke's pull fades over a geodesic distance that grows with its length, in coarse pixels.
-_CLICK_RANGE = 9.0
-_RANGE_A_PIXEL = 0.3
+_CLICK_RANGE = 3.5
+_RANGE_A_PIXEL = 0.25
 _RANGES = 3.0  # Nothing changes further away than this many of them.
+
+# A larger change, made with this much more bias, is taken if strong edges bound it all round.
+_BOLD = 1.3
+_CLEAR_OUTLINE = 0.1
 
 
 def correct(scene: Scene, mask: Mask, wrong: Mask, label: int, seeds: NDArray[np.uint8]) -> Minimum:
@@ -57,7 +61,8 @@ def _coarse_gain(scene: Scene, side: Mask, stroke: Mask, opposed: Mask) -> Mask:
     reach = _CLICK_RANGE + _RANGE_A_PIXEL * math.hypot(*np.multiply(extent, scene.colors.spacing))
     distance = scene.geodesic(np.where(wrong, 0, np.inf)) / reach
     # A region of one colour lies behind no barrier, so it follows the stroke from further away.
-    distance *= np.exp(_BARRIER * scene.barrier_odds(wrong, distance < np.inf))
+    barrier = scene.barrier_odds(wrong, np.ones_like(wrong))
+    distance *= np.exp(_BARRIER * np.maximum(barrier, -1.2))
     alike = np.exp(-6 * distance)
     odds = (
         _COLOR * scene.color_odds(alike * ~side, (1 - alike) * ~side)
@@ -66,5 +71,10 @@ def _coarse_gain(scene: Scene, side: Mask, stroke: Mask, opposed: Mask) -> Mask:
     )
     out_of_range = opposed | (distance > _RANGES)
     fixed = np.select([side | stroke, out_of_range], [FOREGROUND, BACKGROUND], UNMARKED)
-    cut = Solver(scene.boundary(_SMOOTHNESS), fixed).solve(-odds)
-    return parts_touching(cut & ~side, wrong) | stroke
+    boundary = scene.boundary(_SMOOTHNESS)
+    solver = Solver(boundary, fixed)
+    modest, bold = (
+        parts_touching(solver.solve(-odds - more) & ~side, wrong) for more in (0, _BOLD)
+    )
+    is_clear = boundary.mean_weight(bold) < _CLEAR_OUTLINE
+    return (bold if is_clear else modest) | stroke

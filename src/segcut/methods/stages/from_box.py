@@ -14,25 +14,26 @@ from segcut.methods.stages.scene import Odds, Scene
 from segcut.mrf import Solver
 
 # The weights of the cues; docs/segment.md says how they were set.
-_BARRIER = 1.1
-_CENTRE = 0.62
-_FIRST_COLOR = 0.28
-_COLOR = 0.8
+_BARRIER = 1.05
+_CENTRE = 0.55
+_FIRST_COLOR = 0.47
+_COLOR = 0.5
 _GEODESIC = 0.7
-_REACH = 3.8
-_BIAS = 0.1
-_SMOOTHNESS = 0.055  # Times the box's side, so that it scales with the object.
+_REACH = 4.0
+_BIAS = 0.15
+_SMOOTHNESS = 0.045  # Times the box's side, so that it scales with the object.
 
 # As shares of the box's side:
-_RIM = 0.04  # This much of its inside is taken for background at first.
-_NEARBY = 0.11  # The background's colours count less and less over this distance outside.
+_RIM = 0.04  # This much of its inside is likely background.
+_NEARBY = 0.075  # The background's colours count less and less over this distance outside.
 _SLACK = 0.09  # The object is expected to come this near to each side.
 
+_RIM_ODDS = -0.1  # The rim is not background behind a higher barrier: the box may be tight.
 _CUTS = 3
 _SHRINKS = 4
-_SHRINK_STEP = 0.25  # Each further cut charges this much more for a pixel of the object.
-_GAP = 7.6  # The cost of a gap to the box's side, against the log weakness of the outline.
-_SPECK = 0.12  # Parts below this share of the largest are dropped.
+_SHRINK_STEP = 0.27  # Each further cut charges this much more for a pixel of the object.
+_GAP = 12.0  # The cost of a gap to the box's side, against the log weakness of the outline.
+_SPECK = 0.1  # Parts below this share of the largest are dropped.
 
 
 def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bool) -> Mask:
@@ -43,17 +44,16 @@ def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bo
     cover, on_object = scene.cells.mean(mask_of(box, scene.pixels.shape)), seeds == FOREGROUND
     inside = cover > 0.5 if cover.min() <= 0.5 else cover == 1
     across, depth = _place_in_box(scene, inside)
-    outer = ((depth <= _RIM) | (seeds == BACKGROUND)) & ~on_object
+    outer = (~inside | (seeds == BACKGROUND)) & ~on_object
     if not (inside.any() and outer.any()):
         return on_object
+    outer |= (depth <= _RIM) & (scene.barrier_odds(outer, inside) < _RIM_ODDS) & ~on_object
     off_centre, nearby = sum(map(np.square, across)), np.exp(np.minimum(depth, 0) / _NEARBY)
-    first_colors = scene.color_odds(inside * np.exp(-off_centre), outer * nearby)
-    odds = (
-        _BARRIER * scene.barrier_odds(outer, inside)
-        + _FIRST_COLOR * first_colors
-        - _CENTRE * off_centre
-        + _BIAS
-    )
+    barrier, central = scene.barrier_odds(outer, inside), inside * np.exp(-off_centre)
+    # The box holds background too, so its colours are learnt again from its likelier pixels.
+    likely = 1 / (1 + np.exp(-barrier - scene.color_odds(central, outer * nearby)))
+    first_colors = scene.color_odds(central * likely, outer * nearby)
+    odds = _BARRIER * barrier + _FIRST_COLOR * first_colors - _CENTRE * off_centre + _BIAS
     if on_object.any():
         odds += _GEODESIC * geodesic_odds(scene, on_object, outer, outer)
     solver = Solver(scene.boundary(_SMOOTHNESS * scene.length(inside)), np.maximum(seeds, ~inside))
@@ -76,7 +76,7 @@ def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bo
         mask = cut(evidence(mask) - _SHRINK_STEP * step)
         if (doubt := _doubt(scene, mask, across, is_snug)) < least:
             best, least = mask, doubt
-    return best
+    return scene.without_pinholes(best, seeds)
 
 
 def _place_in_box(scene: Scene, inside: Mask) -> tuple[list[Odds], Odds]:

@@ -14,7 +14,7 @@ from segcut.features.scale import resize
 from segcut.methods.stages.refine import refine
 from segcut.mrf import Minimum
 
-_DOUBT = 0.01  # A prior's outline is taken to be off by about this share of the image's side.
+_DOUBT = 0.008  # A prior's outline is taken to be off by about this share of the image's side.
 _LARGEST_BLOCK = 0.1  # A mask with longer steps than this share of that side is just boxy.
 _LEAST_SPUR = 3  # Pixels that stand clear of the body. Anything shorter is a ragged edge.
 

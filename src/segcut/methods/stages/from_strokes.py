@@ -4,30 +4,31 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from segcut._prompts import BACKGROUND, FOREGROUND, inside_frame, mask_of, whole
-from segcut.features.masks import Mask, parts_touching
+from segcut._prompts import BACKGROUND, FOREGROUND
+from segcut.features.masks import Mask, frame_of, parts_touching
 from segcut.methods.stages.scene import Odds, Scene
 from segcut.mrf import Solver
 
 # The weights of the cues; docs/segment.md says how they were set.
-_GEODESIC = 0.8
-_STRAIGHT = 1.0
-_RADIUS = 0.75
-_BARRIER = 0.9
-_COLOR = 0.9
-_BIAS = 0.35
-_SMOOTHNESS = 0.19  # Times the strokes' distance apart, so that it scales with the object.
+_GEODESIC = 0.85
+_STRAIGHT = 1.4
+_RADIUS = 0.6
+_BARRIER = 0.7
+_COLOR = 1.2
+_FIRST_COLOR = 0.6
+_BIAS = 0.3
+_SMOOTHNESS = 0.23  # Times the strokes' distance apart, so that it scales with the object.
 
 _LEAST_APART = 0.2  # Of the image's side: strokes close together say little about size.
 _FAR = 0.7  # The frame is likely background beyond this share of the strokes' distance apart.
-_FRAME_HANDICAP = 0.5  # Paths from there start with this share of the strokes' geodesic distance.
+_FRAME_HANDICAP = 0.55  # Paths from there start with this share of the strokes' geodesic distance.
 _CUTS = 3
 
 
 def from_strokes(scene: Scene, seeds: NDArray[np.uint8]) -> Mask:
     """Cut on nearness to each class of stroke, and on colour models that are refitted in turn."""
     on_object, outside = seeds == FOREGROUND, seeds == BACKGROUND
-    frame = ~mask_of(inside_frame(whole(seeds.shape), seeds.shape), seeds.shape) & ~on_object
+    frame = frame_of(seeds.shape) & ~on_object
     outside = outside if outside.any() else frame
     if not (outside.any() and on_object.any()):
         return on_object
@@ -45,11 +46,11 @@ def from_strokes(scene: Scene, seeds: NDArray[np.uint8]) -> Mask:
         + _BIAS
     )
     solver = Solver(scene.boundary(_SMOOTHNESS * apart), seeds)
-    mask = on_object | (odds + _COLOR * scene.color_odds(on_object, outside | far) > 0)
+    mask = on_object | (odds + _FIRST_COLOR * scene.color_odds(on_object, outside | far) > 0)
     for _ in range(_CUTS):
         cut = solver.solve(-odds - _COLOR * scene.color_odds(mask, ~mask))
         mask = parts_touching(cut, on_object)
-    return mask
+    return scene.without_pinholes(mask, seeds)
 
 
 def geodesic_odds(scene: Scene, on_object: Mask, outside: Mask, likely_outside: Mask) -> Odds:

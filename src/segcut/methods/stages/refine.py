@@ -17,19 +17,20 @@ from segcut.methods.stages.scene import MOST_ODDS, Odds, shrink_seeds
 from segcut.mrf import Contrast, Minimum, Unary
 
 # The weights of the cues; docs/segment.md says how they were set.
-_COLOR = 0.3
-_LOCAL_COLOR = 1.5
-_COVER = 2.5
-_PRIOR = 4.0
+_COLOR = 0.5
+_LOCAL_COLOR = 0.3
+_COVER = 4.0
+_PRIOR = 8.0
 _THIN = 0.8
-_SMOOTHNESS = 1.5
+_SMOOTHNESS = 1.8
 
 _JUMP = 4  # Each cut is on pixels this many times smaller than the last one's.
 _SAMPLES = 4000  # For the colour models.
 _BANDWIDTH = 10.0
 _NOVEL_SHARE = 0.04  # Of the object's model, spread over all colours: thin parts are not in it yet.
 _THIN_ODDS = 3.0  # A thin part's colour must be at least this sure.
-_NOISE = 700.0  # Local colours whose squared distance is below this tell little.
+_NOISE = 280.0  # Added to the variance of local colours.
+_MOST_LOCAL = 30.0
 
 
 @dataclass(frozen=True)
@@ -123,17 +124,19 @@ class _ColorModels:
 
 
 def _local_color_odds(colors: NDArray[Any], coarse: _Level, blocks: NDArray[np.intp]) -> Odds:
-    """From -1 to 1: where each colour lies between the two sides' mean colours near its block."""
-    trust, means = np.where(coarse.unsure, np.float32(0.05), np.float32(1)), []
+    """The odds of each colour under one Gaussian a side, fitted near the colour's block."""
+    trust, means, variance = np.where(coarse.unsure, np.float32(0.05), np.float32(1)), [], _NOISE
+    planes = np.moveaxis(coarse.image.values, -1, 0).astype(np.float32)
+    moments = np.stack([*planes, np.square(planes).sum(axis=0), np.ones_like(trust)])
     for side in coarse.cover > 0.5, coarse.cover <= 0.5:
-        weights = (trust * side + np.float32(1e-4))[None]
-        sums = np.concatenate([np.moveaxis(coarse.image.values, -1, 0) * weights, weights])
+        sums = moments * (trust * side + np.float32(1e-4))
         sums = ndimage.uniform_filter(sums, 5, axes=range(1, sums.ndim))
         sums = sums.reshape(len(sums), -1).take(blocks, axis=1)
-        means.append(sums[:-1] / sums[-1])
+        means.append(sums[:-2] / sums[-1])
+        variance += sums[-2] / sums[-1] - np.square(means[-1]).sum(axis=0)
     apart = means[0] - means[1]
     along = ((2 * colors.T.astype(np.float32) - means[0] - means[1]) * apart).sum(axis=0)
-    return (along / (np.square(apart).sum(axis=0) + _NOISE)).clip(-1, 1)
+    return (along / variance).clip(-_MOST_LOCAL, _MOST_LOCAL)
 
 
 def _thin_parts(image: Pixels, models: _ColorModels, mask: Mask, jump: NDArray[Any]) -> Mask:

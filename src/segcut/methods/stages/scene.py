@@ -18,7 +18,7 @@ from segcut.features import (
     geodesic_distance,
     principal_colors,
 )
-from segcut.features.masks import Mask
+from segcut.features.masks import Mask, frame_of, parts
 from segcut.mrf import Contrast
 
 Odds = NDArray[np.floating[Any]]
@@ -27,6 +27,7 @@ Odds = NDArray[np.floating[Any]]
 _CELLS = {2: 20_000, 3: 40_000}  # By the number of axes.
 _MARGIN = 0.22  # Around a box, as a share of its mean side.
 _FLAT_STEP = 0.25  # The geodesic cost of a step that crosses no change.
+_PINHOLE = 0.02  # As a share of the object.
 BANDWIDTH = 6.0  # Of the colour models.
 MOST_ODDS = 6.0  # No colour is certain.
 
@@ -67,6 +68,17 @@ class Scene:
         first, second = (model.fit(rows, w.ravel()).cost(rows) for w in (on_object, on_background))
         return (second - first).clip(-MOST_ODDS, MOST_ODDS).reshape(self.colors.shape)
 
+    def without_pinholes(self, mask: Mask, seeds: NDArray[np.uint8]) -> Mask:
+        """Fill small holes, such as highlights, unless their colours are surely background."""
+        labels, sizes = parts(~mask)
+        is_small = sizes < _PINHOLE * np.count_nonzero(mask)
+        is_small[labels[(seeds == BACKGROUND) | frame_of(mask.shape)]] = is_small[0] = False
+        if not is_small.any():
+            return mask
+        odds = self.color_odds(mask, ~mask & ~is_small[labels])
+        is_sure = np.bincount(labels.ravel(), odds.ravel()) < (1 - MOST_ODDS) * sizes
+        return mask | (is_small & ~is_sure)[labels]
+
     def barrier_odds(self, outside: Mask, typical: Mask) -> Odds:
         """The log of the barrier distance from `outside`, relative to its mean in `typical`."""
         distance = barrier_distance(self.colors, outside)
@@ -84,10 +96,10 @@ class Scene:
         return [np.sqrt(step / usual) + _FLAT_STEP * length for step, length in lengths]
 
 
-def region_around(window: Window, pixels: Pixels) -> Window:
-    """A window with enough margin to learn the background from."""
+def region_around(window: Window, pixels: Pixels, share: float = _MARGIN) -> Window:
+    """A window with a margin, a `share` of its mean side, to learn the background from."""
     lengths = np.multiply([side.stop - side.start for side in window], pixels.spacing)
-    margin = _MARGIN * lengths.prod() ** (1 / len(window))
+    margin = share * lengths.prod() ** (1 / len(window))
     return widened(window, np.maximum(margin / np.array(pixels.spacing), 3), pixels.shape)
 
 

@@ -1,0 +1,46 @@
+"""What each ingredient of `segment` buys: the scores with its weight set to zero."""
+
+from unittest import mock
+
+import numpy as np
+
+import segcut
+from benchmarks.datasets import samples
+from benchmarks.measure import show
+from segcut.methods.stages import from_box, from_strokes, refine
+
+WITHOUT = {
+    "box": {
+        "nothing": (from_box, {}),
+        "barrier distance": (from_box, {"_BARRIER": 0}),
+        "first colour models": (from_box, {"_FIRST_COLOR": 0}),
+        "refitted colour models": (from_box, {"_COLOR": 0}),
+        "nearness to the centre": (from_box, {"_CENTRE": 0}),
+        "reaching the sides": (from_box, {"_REACH": 0}),
+        "shrinking": (from_box, {"_SHRINKS": 0}),
+        "sharpening": (
+            refine,
+            dict.fromkeys(["_COLOR", "_LOCAL_COLOR", "_THIN", "_SMOOTHNESS"], 0),
+        ),
+    },
+    "seeds": {
+        "nothing": (from_strokes, {}),
+        "geodesic distances": (from_strokes, {"_GEODESIC": 0}),
+        "straight distances": (from_strokes, {"_STRAIGHT": 0, "_RADIUS": 0}),
+        "barrier distance": (from_strokes, {"_BARRIER": 0}),
+        "colour models": (from_strokes, {"_COLOR": 0}),
+    },
+}
+
+
+def run():
+    datasets, rows = [samples("grabcut50"), samples("gulshan102")], []
+    for prompt, cases in WITHOUT.items():
+        for name, (stage, constants) in cases.items():
+            with mock.patch.dict(vars(stage), constants):
+                scores = [
+                    [s.iou(segcut.segment(s.image, **{prompt: getattr(s, prompt)}).mask) for s in d]
+                    for d in datasets
+                ]
+            rows.append((prompt, name, *(f"{np.mean(score):.3f}" for score in scores)))
+    show("IoU without one ingredient", ["Prompt", "Left out", "grabcut50", "gulshan102"], rows)
