@@ -22,6 +22,7 @@ _OPTIONS: dict[str, Any] = {
 # An unsigned index spares the check for negative ones.
 uintp = cast(Callable[[Any], int], np.uintp)
 uint32 = cast(Callable[[Any], int], np.uint32)
+int32 = cast(Callable[[Any], int], np.int32)
 int64 = cast(Callable[[Any], int], np.int64)
 float32 = cast(Callable[[Any], float], np.float32)
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut._jit import inline, kernel, uintp
+from segcut._jit import inline, int32, kernel, uintp
 from segcut._pixels import Image, Pixels, as_pixels
 
 MAX_BINS = 1024
@@ -93,5 +93,5 @@ def _number_cells_of(
         cell = 0
         for channel in range(channels):
             value = np.float32(values[uintp(pixel * channels + channel)])
-            cell = cell * bins + int(value * per_level)
+            cell = cell * bins + int32(value * per_level)
         cells[pixel] = cell

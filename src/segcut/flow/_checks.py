@@ -31,10 +31,11 @@ def node_ids(name: str, values: ArrayLike, nodes: int) -> NDArray[np.int64]:
     array = np.asarray(values)
     if array.size and array.dtype.kind not in "ui":
         raise ValueError(f"{name} must hold integer node numbers, not {array.dtype}")
-    if array.size and (array.min() < 0 or array.max() >= nodes):
+    ids = np.require(array, np.int64, ["C", "W"])
+    if ids.size and ids.view(np.uint64).max() >= nodes:  # As unsigned, negative ones are huge.
         wrong = array.min() if array.min() < 0 else array.max()
         raise ValueError(f"{name} names node {wrong}, but there are {nodes} nodes, from 0")
-    return np.require(array, np.int64, ["C", "W"])
+    return ids
 
 
 def edge_list(edges: ArrayLike, nodes: int) -> NDArray[np.int64]:
@@ -62,5 +63,6 @@ def weighted_edges(
     if capacity is None and len(pairs):
         raise ValueError("capacity is needed with a list of edges")
     forward = capacities("capacity", 0 if capacity is None else capacity, (len(pairs),))
-    backward = forward if reverse is None else capacities("reverse", reverse, (len(pairs),))
+    is_same = reverse is None or reverse is capacity
+    backward = forward if is_same else capacities("reverse", reverse, (len(pairs),))
     return pairs, forward, backward

@@ -100,6 +100,11 @@ def _reach_around(state: State, node: int, level: int, tail: int) -> int:
             state.height[hub] = level
             state.queue[uintp(tail)] = hub
             tail += 1
+    heights = 0
+    for direction in range(directions):
+        heights |= state.padded_height[uintp(node + state.padded_offsets[direction])]
+    if heights < UNREACHED:
+        return tail
     found = 0
     for direction in range(directions):
         at = uintp(node + state.padded_offsets[direction])
@@ -159,6 +164,24 @@ def queue_active(state: State) -> int:
     for node in range(len(state.excess)):
         state.queue[uintp(tail)] = node
         tail += (state.excess[node] > 0) & (state.height[node] < UNREACHED)
+    return tail
+
+
+@kernel
+def queue_beside_deficits(state: State) -> int:
+    """Give deficits height 0 and the rest 1. Queue the excess that may have one beside it."""
+    excess, height, directions = state.excess, state.height, len(state.padded_offsets)
+    for node in range(len(excess)):
+        height[node] = excess[node] >= 0
+    tail = 0
+    for node in range(len(excess)):
+        lowest = 0
+        if node < state.first_listed and node < len(state.open):
+            lowest = state.height[state.hub[node]] if len(state.hub) else 1
+            for direction in range(directions):
+                lowest &= state.padded_height[uintp(node + state.padded_offsets[direction])]
+        state.queue[uintp(tail)] = node
+        tail += (excess[node] > 0) & (lowest == 0)
     return tail
 
 

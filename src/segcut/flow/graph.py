@@ -11,6 +11,7 @@ from segcut.flow import _checks, _edge_kernels
 from segcut.flow.network import MAX_BANDS, MAX_NODES, Network, Progress
 
 _MAX_INTEGER_LOAD = 2**61  # A node's excess can reach three times its load.
+_MAX_FLOAT_LOAD = 1e300
 _CONTRADICTION = "the infinite capacities contradict each other: every cut is infinite"
 
 
@@ -124,17 +125,16 @@ class Graph:
         arrays = [self._source, self._sink, *self._capacities()]
         return sum(float(array[np.isfinite(array)].sum()) for array in arrays)
 
-    def _build(self) -> None:
-        """Choose the number type and the layout, and fill a network that holds no flow yet."""
+    def _build(self, hard: float = math.inf) -> None:
+        """Fill a network that holds no flow yet, with `hard` in place of infinite edges."""
         dtype = np.result_type(self._source, self._sink, *self._capacities())
         self._source, self._sink, self._forward, self._backward = (
             array.astype(dtype, copy=False)
             for array in (self._source, self._sink, self._forward, self._backward)
         )
         arrays = [array.astype(dtype, copy=False) for array in self._capacities()]
-        self._hard = math.inf
-        if dtype.kind == "f" and any(array.max(initial=0) == math.inf for array in arrays):
-            self._hard = 2 * self._finite_total() or 1.0
+        self._hard = hard
+        if hard < math.inf:
             arrays = [np.minimum(array, self._hard) for array in arrays]
         edges, nodes = (self._edges, arrays[0], arrays[1]), len(self._source)
         offsets = [band.offset for band in self._bands]
@@ -147,7 +147,11 @@ class Graph:
         _edge_kernels.survey(*edges, band_of, load, is_listed)
         # A node starts and ends at most one edge of each band.
         band_load = 2 * sum(float(array.max(initial=0)) for array in arrays[2:])
-        storage = self._choose_numbers(dtype, float(load.max(initial=0)) + band_load)
+        most = float(load.max(initial=0)) + band_load
+        if most == hard == math.inf:
+            self._build(min(2 * self._finite_total() or 1.0, _MAX_FLOAT_LOAD))
+            return
+        storage = self._choose_numbers(dtype, most)
 
         self._network = network = Network(
             nodes,
@@ -169,7 +173,7 @@ class Graph:
         Also set `_limit`, a terminal capacity that no node's edges can outweigh, and `_shift`,
         which rounds floats to a grid on which no sum up to that size is rounded again.
         """
-        limit = 1e300 if dtype.kind == "f" else _MAX_INTEGER_LOAD
+        limit = _MAX_FLOAT_LOAD if dtype.kind == "f" else _MAX_INTEGER_LOAD
         if load >= limit:
             raise ValueError(
                 f"capacity adds up to {load:.3g} at one node; the limit for {dtype} is {limit:.3g}"

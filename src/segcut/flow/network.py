@@ -114,7 +114,8 @@ class Network:
                 progress(done)
 
         delivered = _settle_neighbours(state, report)
-        wanted, share = delivered / 2, _FIRST_SHARE
+        # That pass cannot cross a hub, so with hubs it says little of the flow to come.
+        wanted, share = delivered * (4 if len(self.hub) else 0.5), _FIRST_SHARE
         while True:
             deficits = _push_relabel.start_search(state)
             reached, met, is_whole = _search(
@@ -125,7 +126,7 @@ class Network:
                 report()
                 return state.height < UNREACHED
             absorbed = _sweep(state, reached, deficits, nodes, report)
-            absorbed += _drain(state, reached, report)
+            absorbed += _drain(state, reached - deficits / 2, report)  # Deficits search faster.
             delivered += absorbed
             settled = total - met + absorbed if is_whole else delivered
             done = max(done, min(settled / total, 0.99)) if progress else 0.0
@@ -175,8 +176,7 @@ class Network:
 
 def _settle_neighbours(state: State, report: Callable[[], None]) -> float:
     """Fill deficits from the excess next to them, which needs no search. Return the flow."""
-    np.greater_equal(state.excess, 0, out=state.height)
-    return _sweep(state, _push_relabel.queue_active(state), 0, 1, report)
+    return _sweep(state, _push_relabel.queue_beside_deficits(state), 0, 1, report)
 
 
 def _search(
@@ -203,10 +203,10 @@ def _sweep(state: State, start: int, stop: int, ceiling: int, report: Callable[[
     return absorbed
 
 
-def _drain(state: State, reached: int, report: Callable[[], None]) -> float:
+def _drain(state: State, searched: float, report: Callable[[], None]) -> float:
     """Discharge until a search is due, and return the flow that deficits absorbed."""
     # A search also passes once, quickly, over the nodes that it does not reach.
-    budget = int(_STEPS_A_NODE * (reached + len(state.excess) / 16)) + 1
+    budget = int(_STEPS_A_NODE * (searched + len(state.excess) / 16)) + 1
     front, tail, absorbed = 0, _push_relabel.queue_active(state), 0.0
     while front != tail and budget > 0:
         front, tail, flow = _push_relabel.drain(state, front, tail, min(budget, _STEPS_A_CALL))
