@@ -54,7 +54,7 @@ def python(*arguments, **environment):
 
 def run():
     show(
-        "One-Cut on an 11-megapixel photograph",
+        "One-Cut on a 9.5-megapixel photograph",
         ["Free pixels", "Bytes a free pixel", "Time", "Longest wait between reports"],
         [python("-m", __name__, kind)[1].strip().split("|") for kind in ("own", "wide")],
     )

@@ -70,4 +70,4 @@ def _near_segment(
     along = sum(o * part for o, part in zip(offsets, line, strict=True)) / (line @ line or 1)
     nearest = np.clip(along, 0, 1)
     squares = [(o - nearest * part) ** 2 for o, part in zip(offsets, line, strict=True)]
-    return np.sum(squares, axis=0) <= 1
+    return sum(squares[1:], squares[0]) <= 1

@@ -108,6 +108,13 @@ def test_a_huge_edge_does_not_drown_small_costs():
     assert energy.minimize().mask.tolist() == [False, False, True, True]
 
 
+def test_a_huge_edge_does_not_drown_a_lone_small_cost():
+    costs = np.zeros(5000)
+    costs[7] = -1e-3
+    best = (Unary(costs) + Pairwise([[7, 8]], 0, 1e9, 1e9, 0)).minimize()
+    assert np.flatnonzero(best.mask).tolist() == [7, 8]
+
+
 def test_no_free_pixel():
     energy = Contrast(np.zeros((1, 2))) + Overlap([[0, 0]])
     assert energy.minimize([[1, 2]]).terms == {"smoothness": 1, "overlap": 1}

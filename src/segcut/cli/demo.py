@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-_BOX = (68, 10, 490, 396)
-_OBJECT_STROKE = [(215, 150), (225, 85), (280, 60), (350, 100), (365, 150)]
-_BACKGROUND_STROKE = [(70, 290), (115, 360), (190, 393), (360, 396), (440, 355), (488, 280)]
+_BOX = (56, 4, 500, 400)
+_OBJECT_STROKE = [(255, 60), (225, 130), (215, 230), (260, 345)]
+_SHADOW_STROKES = [(72, 305), (110, 358), (175, 394)], [(375, 394), (435, 360), (474, 312)]
 
 
 def demo(
@@ -28,8 +28,10 @@ def demo(
     io.check_format(output)
     photo = data.coffee()
     layer = Image.new("L", photo.shape[1::-1])
-    for points, label in (_OBJECT_STROKE, FOREGROUND), (_BACKGROUND_STROKE, BACKGROUND):
-        ImageDraw.Draw(layer).line(points, label, width=9, joint="curve")
+    pen = ImageDraw.Draw(layer)
+    pen.line(_OBJECT_STROKE, FOREGROUND, width=7, joint="curve")
+    for points in _SHADOW_STROKES:
+        pen.line(points, BACKGROUND, width=7, joint="curve")
     seeds = np.asarray(layer)
 
     mask = segcut.segment(photo, _BOX, seeds=seeds).mask

@@ -14,8 +14,8 @@ Mask = NDArray[np.bool_]
 def grow(mask: Mask, radius: int | Sequence[int] = 1) -> Mask:
     """Dilate by a box, with one radius for all axes or for each."""
     grown = mask.copy()
-    for axis, reach in enumerate(np.broadcast_to(radius, mask.ndim)):
-        lines = np.moveaxis(grown, axis, 0)
+    for axis, reach in enumerate([radius] * mask.ndim if isinstance(radius, int) else radius):
+        lines = grown.swapaxes(axis, 0)
         for _ in range(reach):
             lines[1:] |= lines[:-1]
             lines[:-1] |= lines[1:]

@@ -63,6 +63,6 @@ def weighted_edges(
     if capacity is None and len(pairs):
         raise ValueError("capacity is needed with a list of edges")
     forward = capacities("capacity", 0 if capacity is None else capacity, (len(pairs),))
-    is_same = reverse is None or reverse is capacity
-    backward = forward if is_same else capacities("reverse", reverse, (len(pairs),))
-    return pairs, forward, backward
+    if reverse is None or reverse is capacity:
+        return pairs, forward, forward
+    return pairs, forward, capacities("reverse", reverse, (len(pairs),))

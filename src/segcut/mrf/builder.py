@@ -142,6 +142,8 @@ class Builder:
     def _note_magnitude(self, *arrays: NDArray[Any]) -> None:
         """Record the usual size of a term's costs, from a sample. Outliers must not set it."""
         sample = np.concatenate([array[:: len(array) // 101 + 1] for array in arrays], dtype=float)
+        if not sample.any():
+            sample = np.concatenate([array[array != 0] for array in arrays], dtype=float)
         sizes = np.sort(np.abs(sample[sample != 0]))
         if sizes.size:
             self._magnitudes.append(float(sizes[(len(sizes) - 1) // 2]))

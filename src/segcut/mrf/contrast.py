@@ -1,6 +1,7 @@
 """Contrast-sensitive smoothness: a boundary is cheap where the image has an edge."""
 
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -91,14 +92,14 @@ class Contrast(Term):
         self._weigh(weights, step)
         for axis, move in enumerate(step):
             if move:
-                np.moveaxis(weights, axis, 0)[-1 if move > 0 else 0] = 0
+                weights.swapaxes(axis, 0)[-1 if move > 0 else 0] = 0
         return weights
 
     def _weigh(self, squared: NDArray[Any], step: Step) -> NDArray[Any]:
         """Turn squared changes into weights, in place."""
         squared *= self._falloff
         np.exp(np.clip(squared, _LEAST_EXPONENT, 0, out=squared), out=squared)
-        squared *= self.largest / math.hypot(*np.multiply(step, self.pixels.spacing))
+        squared *= self.largest / math.hypot(*map(operator.mul, step, self.pixels.spacing))
         return squared
 
     def _mean_square(self) -> float:

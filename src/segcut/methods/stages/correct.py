@@ -18,11 +18,12 @@ _COLOR = 0.39
 _BARRIER = 1.5
 _BIAS = -1.3
 _SMOOTHNESS = 4.0
+_BANDWIDTH = 12.0  # A stroke gives few samples, so its colour model is broad.
 
 # A stroke's pull fades over a geodesic distance that grows with its length, in coarse pixels.
 _CLICK_RANGE = 3.5
 _RANGE_A_PIXEL = 0.25
-_RANGES = 3.0  # Nothing changes further away than this many of them.
+_RANGES = 1.8  # Nothing changes further away than this many of them.
 
 # A larger change, made with this much more bias, is taken if strong edges bound it all round.
 _BOLD = 1.3
@@ -47,7 +48,9 @@ def correct(scene: Scene, mask: Mask, wrong: Mask, label: int, seeds: NDArray[np
     nearby = Cells(pixels.shape, pixels.spacing, cells.factors)
     movable = nearby.spread(grow(gain[blocks], 2)) & ~side[window]
     cover = (coarse_side | gain)[blocks] == (label == FOREGROUND)
-    best = refine(pixels, nearby, cover, fixed_outside(movable, before, seeds[window]))
+    best = refine(
+        pixels, nearby, cover, fixed_outside(movable, before, seeds[window]), is_patch=True
+    )
     corrected = mask.copy()
     corrected[window] ^= parts_touching(best.mask != before, wrong[window])
     return Minimum(corrected, best.energy, best.terms)
@@ -65,7 +68,7 @@ def _coarse_gain(scene: Scene, side: Mask, stroke: Mask, opposed: Mask) -> Mask:
     distance *= np.exp(_BARRIER * np.maximum(barrier, -1.2))
     alike = np.exp(-6 * distance)
     odds = (
-        _COLOR * scene.color_odds(alike * ~side, (1 - alike) * ~side)
+        _COLOR * scene.color_odds(alike * ~side, (1 - alike) * ~side, _BANDWIDTH)
         - _GEODESIC * np.log(distance + 0.1)
         + _BIAS
     )

@@ -9,7 +9,6 @@ from scipy import ndimage
 
 from segcut._prompts import BACKGROUND, FOREGROUND, Window, bounding_window, mask_of
 from segcut.features.masks import Mask, parts_touching
-from segcut.methods.stages.from_strokes import geodesic_odds
 from segcut.methods.stages.scene import Odds, Scene
 from segcut.mrf import Solver
 
@@ -18,7 +17,6 @@ _BARRIER = 1.05
 _CENTRE = 0.55
 _FIRST_COLOR = 0.47
 _COLOR = 0.5
-_GEODESIC = 0.7
 _REACH = 4.0
 _BIAS = 0.15
 _SMOOTHNESS = 0.045  # Times the box's side, so that it scales with the object.
@@ -54,8 +52,6 @@ def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bo
     likely = 1 / (1 + np.exp(-barrier - scene.color_odds(central, outer * nearby)))
     first_colors = scene.color_odds(central * likely, outer * nearby)
     odds = _BARRIER * barrier + _FIRST_COLOR * first_colors - _CENTRE * off_centre + _BIAS
-    if on_object.any():
-        odds += _GEODESIC * geodesic_odds(scene, on_object, outer, outer)
     solver = Solver(scene.boundary(_SMOOTHNESS * scene.length(inside)), np.maximum(seeds, ~inside))
 
     def evidence(mask: Mask) -> Odds:

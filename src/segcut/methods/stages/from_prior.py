@@ -46,7 +46,7 @@ def from_prior(
         widths = 2 * (np.maximum(block, doubt) // 2).astype(int) + 1
         probability = ndimage.uniform_filter(probability, widths)
     cells = Cells.of_size(pixels, (np.maximum(doubt, block / 2) * pixels.spacing).min())
-    return refine(pixels, cells, cells.mean(probability), seeds, probability)
+    return refine(pixels, cells, cells.mean(probability), seeds, prior=probability)
 
 
 def _block_size(mask: Mask) -> list[int]:

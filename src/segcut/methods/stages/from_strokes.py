@@ -39,7 +39,7 @@ def from_strokes(scene: Scene, seeds: NDArray[np.uint8]) -> Mask:
     apart = max(to_object[outside].mean(), _LEAST_APART * scene.length(np.ones_like(frame)))
     far = frame & (to_object > _FAR * apart)
     odds = (
-        _GEODESIC * geodesic_odds(scene, on_object, outside, far)
+        _GEODESIC * _geodesic_odds(scene, on_object, outside, far)
         + _STRAIGHT * np.log((to_outside + 3) / (to_object + 3))
         + _BARRIER * scene.barrier_odds(outside | far, to_object < apart)
         - _RADIUS * to_object / apart
@@ -53,7 +53,7 @@ def from_strokes(scene: Scene, seeds: NDArray[np.uint8]) -> Mask:
     return scene.without_pinholes(mask, seeds)
 
 
-def geodesic_odds(scene: Scene, on_object: Mask, outside: Mask, likely_outside: Mask) -> Odds:
+def _geodesic_odds(scene: Scene, on_object: Mask, outside: Mask, likely_outside: Mask) -> Odds:
     """The log ratio of the geodesic distances to the background and to the object."""
     to_object = scene.geodesic(np.where(on_object, 0, np.inf))
     apart = to_object[outside].mean()

@@ -51,18 +51,21 @@ def refine(
     cells: Cells,
     cover: NDArray[Any],
     seeds: NDArray[np.uint8],
+    *,
     prior: NDArray[np.float32] | None = None,
+    is_patch: bool = False,
 ) -> Minimum:
     """Sharpen an object that is known by its `cover` of each cell, from 0 to 1.
 
     `seeds`, and the `prior` probabilities if there are any, are at the size of `pixels`.
+    A patch holds too little of the object for global colour models, and does without them.
     """
     level = _Level(cells, cells.shrink(pixels), cover)
     while True:
         size = level.cells.size
         finer = Cells.of_size(pixels, size / _JUMP if size > _JUMP + 1 else 0)
         image = finer.shrink(pixels)
-        best = _cut_band(level, finer, image, shrink_seeds(seeds, finer), prior)
+        best = _cut_band(level, finer, image, shrink_seeds(seeds, finer), prior, is_patch)
         if finer.size == 1:
             return best
         level, prior = _Level(finer, image, best.mask), None
@@ -79,25 +82,29 @@ def _cut_band(
     image: Pixels,
     seeds: NDArray[np.uint8],
     prior: NDArray[np.float32] | None,
+    is_patch: bool,
 ) -> Minimum:
     cells = coarse.cells
     mask, band = cells.spread(coarse.cover > 0.5, finer), cells.spread(coarse.unsure, finer)
-    models = _ColorModels(image, mask, band)
     costs = np.zeros(mask.shape, np.float32)
 
     at = np.flatnonzero(band & (seeds == UNMARKED))
     places = enumerate(np.unravel_index(at, mask.shape))
     blocks = np.ravel_multi_index([cells.holding(a, finer)[i] for a, i in places], cells.grid)
     colors = image.rows.take(at, axis=0)
-    odds = _COLOR * models.odds(colors) + _LOCAL_COLOR * _local_color_odds(colors, coarse, blocks)
+    odds = _LOCAL_COLOR * _local_color_odds(colors, coarse, blocks)
     if prior is None:
         nearby_cover = ndimage.uniform_filter(coarse.cover.astype(np.float32), 3).take(blocks)
         odds += _COVER * (2 * nearby_cover - 1)
-        thin = _thin_parts(image, models, mask, np.divide(cells.factors, finer.factors)) & ~band
-        costs[thin] = -_THIN
-        band |= thin
     else:
         odds += _PRIOR * (2 * finer.mean(prior).take(at) - 1)
+    if not is_patch:
+        models = _ColorModels(image, mask, band)
+        odds += _COLOR * models.odds(colors)
+        if prior is None:
+            thin = _thin_parts(image, models, mask, np.divide(cells.factors, finer.factors))
+            costs[thin] = -_THIN
+            band |= thin
     costs.ravel()[at] = -odds
     energy = Unary(costs, name="evidence") + Contrast(image, weight=_SMOOTHNESS)
     return energy.minimize(fixed_outside(band, mask, seeds))

@@ -28,7 +28,7 @@ _CELLS = {2: 20_000, 3: 40_000}  # By the number of axes.
 _MARGIN = 0.22  # Around a box, as a share of its mean side.
 _FLAT_STEP = 0.25  # The geodesic cost of a step that crosses no change.
 _PINHOLE = 0.02  # As a share of the object.
-BANDWIDTH = 6.0  # Of the colour models.
+_BANDWIDTH = 6.0  # Of the colour models.
 MOST_ODDS = 6.0  # No colour is certain.
 
 
@@ -62,9 +62,11 @@ class Scene:
         """The smoothness term of the coarse image."""
         return Contrast(self.colors, weight=weight, variance=self._variance)
 
-    def color_odds(self, on_object: NDArray[Any], on_background: NDArray[Any]) -> Odds:
+    def color_odds(
+        self, on_object: NDArray[Any], on_background: NDArray[Any], bandwidth: float = _BANDWIDTH
+    ) -> Odds:
         """The odds of each coarse pixel's colour, from two sets of weights on the pixels."""
-        rows, model = self.colors.rows, Parzen(BANDWIDTH)
+        rows, model = self.colors.rows, Parzen(bandwidth)
         first, second = (model.fit(rows, w.ravel()).cost(rows) for w in (on_object, on_background))
         return (second - first).clip(-MOST_ODDS, MOST_ODDS).reshape(self.colors.shape)
 
