@@ -131,12 +131,21 @@ def inside_frame(window: Window, shape: tuple[int, ...]) -> Window:
     return tuple(slice(1, size - 1) if size > 2 else slice(0, size) for size in shape)
 
 
+def confined(seeds: NDArray[np.uint8], inside: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """`seeds`, with every unmarked pixel that is not `inside` as background."""
+    return np.maximum(seeds, ~inside)  # BACKGROUND is 1.
+
+
+def other_axes(array: NDArray[Any], axis: int) -> tuple[int, ...]:
+    """The axes to reduce over, for one value at each place along `axis`."""
+    return tuple(other for other in range(array.ndim) if other != axis)
+
+
 def bounding_window(mask: NDArray[np.bool_], margin: int = 0) -> Window:
     """The smallest window that holds `mask` with a margin, clipped. It is empty if the mask is."""
     window = []
     for axis in range(mask.ndim):
-        others = tuple(other for other in range(mask.ndim) if other != axis)
-        held = np.flatnonzero(mask.any(axis=others))
+        held = np.flatnonzero(mask.any(axis=other_axes(mask, axis)))
         if not held.size:
             return (slice(0, 0),) * mask.ndim
         window.append(slice(int(held[0]), int(held[-1]) + 1))

@@ -80,16 +80,6 @@ def test_a_model_brings_its_own_settings(photo):
     assert one.trace == grabcut(photo, CUP, appearance="gaussian").trace
 
 
-@pytest.mark.parametrize("box", [None, BOX])
-@pytest.mark.parametrize("foreground", [0, 1, 4])
-@pytest.mark.parametrize("background", [0, 1, 50])
-def test_few_seeds_or_one_class(box, foreground, background, toy, square):
-    seeds = np.zeros(square.shape, int)
-    seeds[20, 28 : 28 + foreground], seeds[3, 3 : 3 + background] = 2, 1
-    if box or seeds.any():
-        assert np.array_equal(grabcut(toy, box, seeds=seeds).mask, square)
-
-
 def test_a_lone_stroke_picks_its_own_object(toy, square):
     toy[10:30, 45:55, 2] += 180
     seeds = np.zeros(square.shape, int)

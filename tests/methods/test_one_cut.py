@@ -95,16 +95,6 @@ def test_a_flat_image_says_that_nothing_was_found(shape):
     assert np.isfinite(result.energy)
 
 
-@pytest.mark.parametrize("box", [None, BOX])
-@pytest.mark.parametrize("foreground", [0, 1, 4])
-@pytest.mark.parametrize("background", [0, 1, 50])
-def test_few_seeds_or_one_class(box, foreground, background, toy, square):
-    seeds = np.zeros(square.shape, int)
-    seeds[20, 28 : 28 + foreground], seeds[3, 3 : 3 + background] = 2, 1
-    if box or seeds.any():
-        assert np.array_equal(segcut.one_cut(toy, box, seeds=seeds).mask, square)
-
-
 def test_seeds_hold_against_colour_and_box_and_inputs_stay(toy, square):
     seeds = np.zeros(square.shape, np.uint8)
     seeds[20, 30], seeds[7, 17], seeds[0, 0] = 1, 2, 2

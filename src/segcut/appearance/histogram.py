@@ -3,7 +3,7 @@
 import copy
 import math
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,7 +29,8 @@ class Histogram(Appearance):
         self._density: NDArray[np.float32] | None = None
 
     def fit(self, colors: ArrayLike, weights: ArrayLike | None = None) -> Self:
-        channels = as_colors(colors).shape[1]
+        colors = as_colors(colors)
+        channels = colors.shape[1]
         if channels > 3 or self.bins**channels > _MAX_CELLS:
             raise ValueError(
                 f"a histogram holds at most 3 channels of 256 bins, not {channels} of {self.bins}"
@@ -44,10 +45,10 @@ class Histogram(Appearance):
     def cost(self, colors: ArrayLike) -> NDArray[np.float32]:
         if self._density is None or self._density.ndim != np.shape(colors)[-1]:
             raise ValueError(f"the model is not fitted to colors of shape {np.shape(colors)}")
-        return -np.log(self._density.take(self._cells(colors)))
+        return -np.log(self._density.take(self._cells(as_colors(colors))))
 
-    def _cells(self, colors: ArrayLike) -> NDArray[np.int32]:
-        return color_bins(Pixels(as_colors(colors)[None], (1.0, 1.0)), self.bins)[0]
+    def _cells(self, colors: NDArray[Any]) -> NDArray[np.int32]:
+        return color_bins(Pixels(colors[None], (1.0, 1.0)), self.bins)[0]
 
     def _spread(self, counts: NDArray[np.float32]) -> NDArray[np.float32]:
         return counts

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,14 @@ from segcut import io
 from segcut._prompts import BACKGROUND, UNMARKED
 from segcut.cli._terminal import progress_bar
 from segcut.methods.segmentation import Segmentation
+
+
+class Inputs(NamedTuple):
+    image: Path
+    box: str | None
+    strokes: Path | None
+    prior: Path | None
+    spacing: str | None
 
 
 @dataclass(frozen=True)
@@ -48,14 +56,8 @@ class _Job:
 
 
 class PictureJob(_Job):
-    def __init__(
-        self,
-        image: Path,
-        box: str | None,
-        strokes: Path | None,
-        prior: Path | None,
-        spacing: str | None,
-    ) -> None:
+    def __init__(self, inputs: Inputs) -> None:
+        image, box, strokes, prior, spacing = inputs
         if spacing:
             raise ValueError(f"--spacing is for volumes, and {image} is a picture")
         self.box = _numbers("--box", box, "X0,Y0,X1,Y1") if box else None
@@ -73,8 +75,8 @@ class PictureJob(_Job):
         result, alpha = super().replay(selection), self.picture.alpha
         return result if alpha is None else replace(result, mask=result.mask & (alpha > 0))
 
-    def check(self, outputs: Outputs, inputs: list[Path | None]) -> None:
-        io.check_outputs([outputs.cutout, outputs.mask, outputs.overlay], inputs)
+    def check(self, outputs: Outputs, files: list[Path | None]) -> None:
+        io.check_outputs([outputs.cutout, outputs.mask, outputs.overlay], files)
         if outputs.cutout:
             io.check_format(outputs.cutout, alpha=outputs.color is None, pixels=self.pixels)
         if outputs.mask:
@@ -96,14 +98,8 @@ class PictureJob(_Job):
 
 
 class VolumeJob(_Job):
-    def __init__(
-        self,
-        image: Path,
-        box: str | None,
-        strokes: Path | None,
-        prior: Path | None,
-        spacing: str | None,
-    ) -> None:
+    def __init__(self, inputs: Inputs) -> None:
+        image, box, strokes, prior, spacing = inputs
         self.volume = volume = io.read_volume(image)
         self.pixels = volume.voxels
         self.prompt = {
@@ -117,11 +113,11 @@ class VolumeJob(_Job):
         if prior:
             self.prompt["prior"] = io.read_volume_prior(prior, volume)
 
-    def check(self, outputs: Outputs, inputs: list[Path | None]) -> None:
+    def check(self, outputs: Outputs, files: list[Path | None]) -> None:
         if outputs.cutout or outputs.overlay:
             raise ValueError("a volume has no cut-out or overlay; name its mask with --mask")
         if outputs.mask:
-            io.check_volume_output(outputs.mask, self.volume, [path for path in inputs if path])
+            io.check_volume_output(outputs.mask, self.volume, [path for path in files if path])
 
     def write(self, outputs: Outputs, mask: NDArray[np.bool_]) -> None:
         if outputs.mask:

@@ -81,7 +81,7 @@ def cut(
 ) -> None:
     """Cut an object out of a photograph or a volume."""
     from segcut import io
-    from segcut.cli._jobs import Outputs, PictureJob, VolumeJob
+    from segcut.cli._jobs import Inputs, Outputs, PictureJob, VolumeJob
 
     given = {"bins": bins, "smoothness": smoothness, "appearance": appearance}
     settings = {name: value for name, value in given.items() if value is not None}
@@ -96,7 +96,7 @@ def cut(
 
     outputs = Outputs(output, mask, overlay, trim, pad, background)
     kind = VolumeJob if io.is_volume(image) else PictureJob
-    job = kind(image, box, strokes, prior, spacing)
+    job = kind(Inputs(image, box, strokes, prior, spacing))
     job.check(outputs, [image, strokes, prior, selection])
     result = job.replay(selection) if selection else job.cut(method, settings)
     job.write(outputs, result.mask)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from segcut.io._arrays import grow
+from segcut.matting._samples import real_type
 
 _OUTLINE = (255, 214, 10)
 _BOX = (64, 200, 255)
@@ -63,7 +64,7 @@ def _displayable(pixels: np.ndarray) -> np.ndarray:
     pixels = np.atleast_3d(pixels)
     pixels = pixels[..., : 3 if pixels.shape[2] >= 3 else 1]
     if pixels.dtype != np.uint8:
-        values = pixels.astype(np.result_type(pixels.dtype, np.float32))
+        values = pixels.astype(real_type(pixels.dtype))
         finite = values[np.isfinite(values)]
         low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
         values = np.nan_to_num((values - low) / (high - low or 1)).clip(0, 1)

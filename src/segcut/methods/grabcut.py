@@ -17,6 +17,7 @@ from segcut._prompts import (
     as_seeds,
     bounding_window,
     box_for,
+    confined,
     mask_of,
     whole,
 )
@@ -150,7 +151,7 @@ def _prompt(
     in_box = mask_of(window, shape)
     margin = math.ceil(_MARGIN * max(in_box[window].shape))
     region = bounding_window(in_box if seeds is None else in_box | (marks != UNMARKED), margin)
-    return region, window, np.maximum(marks[region], ~in_box[region])  # BACKGROUND is 1.
+    return region, window, confined(marks[region], in_box[region])
 
 
 def _palette(pixels: Pixels) -> tuple[Binning, NDArray[np.float32]]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from segcut._pixels import Image, as_pixels
-from segcut._prompts import Box, as_seeds, box_for, mask_of
+from segcut._prompts import Box, as_seeds, box_for, confined, mask_of
 from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
@@ -62,6 +61,7 @@ def one_cut(
 
     Examples
     --------
+    >>> import numpy as np
     >>> image = np.zeros((30, 40), np.uint8)
     >>> image[10:20, 10:25] = 200
     >>> int(one_cut(image, (5, 5, 30, 25)).mask.sum())
@@ -83,7 +83,7 @@ def one_cut(
         return Segmentation(best.mask, best.energy, best.terms, Status.OK)
 
     in_box = mask_of(window, pixels.shape)
-    fixed = np.maximum(fixed, ~in_box)  # BACKGROUND is 1.
+    fixed = confined(fixed, in_box)
     # Equation 5.5. Where no colour is shared, one pixel's worth keeps beta finite.
     shared = max(Overlap(colors).value(in_box), 1)
     beta = (_BOX_SEPARATION if separation is None else separation) * in_box[window].size / shared

@@ -15,6 +15,7 @@ from segcut._prompts import (
     as_seeds,
     as_window,
     box_for,
+    confined,
     mask_of,
     whole,
     within,
@@ -99,7 +100,7 @@ def placed(
 def _fixed(scene: Scene, box: Window | None, seeds: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The region's seeds, with the outside of the box as background."""
     inside = mask_of(within(box, scene.region) if box else (), scene.pixels.shape)
-    return np.maximum(seeds[scene.region], ~inside)  # BACKGROUND is 1.
+    return confined(seeds[scene.region], inside)
 
 
 def _from_prior(

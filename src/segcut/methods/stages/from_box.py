@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from segcut._prompts import BACKGROUND, FOREGROUND, Window, bounding_window, mask_of
+from segcut._prompts import (
+    BACKGROUND,
+    FOREGROUND,
+    Window,
+    bounding_window,
+    confined,
+    mask_of,
+    other_axes,
+)
 from segcut.features.masks import Mask, parts_touching
 from segcut.methods.stages.scene import Odds, Scene
 from segcut.mrf import Solver
@@ -52,7 +60,7 @@ def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bo
     likely = 1 / (1 + np.exp(-barrier - scene.color_odds(central, outer * nearby)))
     first_colors = scene.color_odds(central * likely, outer * nearby)
     odds = _BARRIER * barrier + _FIRST_COLOR * first_colors - _CENTRE * off_centre + _BIAS
-    solver = Solver(scene.boundary(_SMOOTHNESS * scene.length(inside)), np.maximum(seeds, ~inside))
+    solver = Solver(scene.boundary(_SMOOTHNESS * scene.length(inside)), confined(seeds, inside))
 
     def evidence(mask: Mask) -> Odds:
         return odds + _COLOR * scene.color_odds(mask, ~mask * nearby)
@@ -97,7 +105,7 @@ def _reach(mask: Mask, odds: Odds, across: list[Odds]) -> Odds:
     """Up to 1 on the likeliest pixels of each row or column of the box that `mask` misses."""
     odds, reach = ndimage.uniform_filter(odds, 5), np.zeros(mask.shape, np.float32)
     for axis, place in enumerate(across):
-        others = tuple(other for other in range(mask.ndim) if other != axis)
+        others = other_axes(mask, axis)
         missed = ~mask.any(others, keepdims=True) & (np.abs(place) < 1 - 2 * _SLACK)
         if missed.any():
             lag = odds.max(others, keepdims=True) - odds

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from segcut._pixels import Pixels
-from segcut._prompts import FOREGROUND, UNMARKED, Window, bounding_window, widened
+from segcut._prompts import FOREGROUND, UNMARKED, Window, bounding_window, other_axes, widened
 from segcut.features import Cells
 from segcut.features.masks import Mask, grow, parts
 from segcut.features.scale import resize
@@ -53,8 +53,7 @@ def _block_size(mask: Mask) -> list[int]:
     """Along each axis, the shortest run of equal lines: the pixel of a mask that was enlarged."""
     sizes = []
     for axis in range(mask.ndim):
-        others = tuple(other for other in range(mask.ndim) if other != axis)
-        runs = np.diff(np.flatnonzero(np.diff(mask, axis=axis).any(axis=others)))
+        runs = np.diff(np.flatnonzero(np.diff(mask, axis=axis).any(axis=other_axes(mask, axis))))
         sizes.append(int(runs.min()) if runs.size else 1)
     return sizes
 

@@ -50,8 +50,8 @@ class Scene:
         self.pixels = principal_colors(image[region])
         self.cells = Cells.at_most(self.pixels, _CELLS[len(region)])
         coarse = self.cells.shrink(self.pixels)
-        self.color_space = OpponentColors(coarse.values)
-        self.colors = Pixels(self.color_space(coarse.values), coarse.spacing)
+        to_opponent = OpponentColors(coarse.values)
+        self.colors = Pixels(to_opponent(coarse.values), coarse.spacing)
         self._variance = Contrast(self.colors).variance
 
     def length(self, mask: Mask) -> float:
