@@ -16,6 +16,7 @@ SUITES = [
     "priors",
     "corrections",
     "sizes",
+    "scaling",
     "matting",
     "saliency",
     "stereo",

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import checked_count
 from segcut._pixels import Image, as_pixels
 from segcut.appearance.mixture import GaussianMixture
 from segcut.features.color import palette_of
-from segcut.mrf.energy import checked_count
 
 MAX_COMPONENTS = 1024
 _SAMPLES = 4000  # The mixture is fitted to about this many pixels,

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from segcut._arguments import checked_count
 from segcut.batch import pool, report
 from segcut.batch.job import Job
 from segcut.batch.plan import Task, digest, plan
@@ -16,7 +17,6 @@ from segcut.flow import Progress
 from segcut.io.outputs import remove_leftovers
 from segcut.learned.names import Model, as_name
 from segcut.learned.sam import checked_model, network_for
-from segcut.mrf.energy import checked_count
 
 File = str | PathLike[str]
 _MAX_WORKERS = 1024

@@ -47,10 +47,10 @@ def score(
 ) -> None:
     """Score masks, regions or boundaries against the truth."""
     from segcut import io, metrics
+    from segcut._arguments import checked_weight
     from segcut.cli._scoring.masks import MaskSheet
     from segcut.cli._scoring.pairs import find_pairs, is_mat
     from segcut.cli._scoring.people import PeopleSheet
-    from segcut.mrf.energy import checked_weight
 
     pairs, skipped = find_pairs(result, truth)
     mats = {is_mat(pair.truth) for pair in pairs.values()}

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count
 from segcut._jit import kernel
 from segcut.features.clusters import MAX_CLUSTERS, Assignment, Clusters, Points, sample_of
-from segcut.mrf.energy import checked_count
 
 _SAMPLES_A_CLUSTER, _LEAST_SAMPLES = 50, 20_000  # The centres are fitted to this many points.
 _STARTS = 3

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut.features.clusters import MAX_CLUSTERS, Assignment, Clusters, Points, sample_of
 from segcut.mrf import Binning
-from segcut.mrf.energy import checked_count, checked_weight
 
 _SAMPLES = 20_000  # The density is that of this many points.
 _CELL = 1 / 4  # Of the bandwidth: the points in a cell this wide count as their mean.

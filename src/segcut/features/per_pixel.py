@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut.features.color import lab, principal_colors
 from segcut.flow.neighbours import lattice_steps
-from segcut.mrf.energy import checked_weight
 
 FeatureNames = str | Sequence[str] | Mapping[str, float]
 """Any of "color", "position" and "texture", or a weight for each."""

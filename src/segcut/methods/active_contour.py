@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.ndimage import distance_transform_edt
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     FOREGROUND,
@@ -25,7 +26,6 @@ from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning
-from segcut.mrf.energy import checked_weight
 
 _STEPS = 10  # Of the flow, between updates of the histograms.
 _TIME_STEP = 2.0

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import checked_count
 from segcut._pixels import Image, as_pixels
 from segcut.features.clusters import MAX_CLUSTERS
 from segcut.features.kmeans import fit_kmeans
 from segcut.features.mean_shift import fit_mean_shift
 from segcut.features.per_pixel import FeatureNames, pixel_features
 from segcut.methods.segmentation import Segmentation, Status
-from segcut.mrf.energy import checked_count
 
 
 def cluster_pixels(

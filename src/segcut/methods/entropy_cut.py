@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from numpy.typing import ArrayLike
 
 from segcut import mrf
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import Box, as_seeds, box_for, confined, mask_of
 from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
-from segcut.mrf.energy import checked_weight
 
 OPTIMIZERS: dict[str, Callable[..., mrf.Minimum]] = {
     "parametric": mrf.parametric_search,

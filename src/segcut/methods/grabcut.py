@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     BACKGROUND,
@@ -27,7 +28,6 @@ from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast, Minimum, Solver
-from segcut.mrf.energy import checked_count, checked_weight
 
 _MARGIN = 0.1  # The background is learnt this far around the box, as a share of its longest side.
 _SETTLED = 0.002  # A cut that relabels no more than this share of the object has converged.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import as_seeds
 from segcut.features import Cells, color_bins
@@ -13,7 +14,6 @@ from segcut.methods.segmentation import Segmentation, Status
 from segcut.methods.shapes.poses import Pose, View, as_template, default_step, views_of
 from segcut.methods.shapes.search import Search
 from segcut.mrf import Contrast, Energy, Overlap, Unary
-from segcut.mrf.energy import checked_weight
 
 _ROUNDING = 2e-7  # A score's rounding error stays below this, times the sum of the weights.
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from segcut import spectral
+from segcut._arguments import checked_count
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut.features.boundaries.given import GivenFeatures
 from segcut.features.color import principal_colors
@@ -20,7 +21,6 @@ from segcut.learned.dino import as_features
 from segcut.methods.hierarchy.basins import snapped
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning
-from segcut.mrf.energy import checked_count
 from segcut.spectral.graph import as_graph
 from segcut.spectral.partitions import check_parts
 from segcut.spectral.point_affinities import as_points, scale_of

@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     BACKGROUND,
@@ -29,7 +30,6 @@ from segcut.flow.network import part_of
 from segcut.learned.dino import as_features
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast, Energy, HigherOrder, Overlap, Solver, Term, Unary
-from segcut.mrf.energy import checked_count, checked_weight
 from segcut.mrf.overlap import MEASURES
 from segcut.mrf.potts import PottsEnergy, present
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image
 from segcut.features.color import principal_colors
 from segcut.learned.dino import as_features
@@ -13,7 +14,6 @@ from segcut.methods.hierarchy.embed import PatchVectors
 from segcut.methods.hierarchy.grow import grow
 from segcut.methods.hierarchy.tree import Tree
 from segcut.methods.segmentation import Segmentation, Status
-from segcut.mrf.energy import checked_count, checked_weight
 
 DEFAULT_LEVEL = 0.3
 MAX_SEGMENTS = 100_000

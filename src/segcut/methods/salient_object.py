@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import FOREGROUND, as_seeds, whole
 from segcut.features import color_bins
@@ -17,7 +18,6 @@ from segcut.methods.stages.from_frame import from_frame
 from segcut.methods.stages.refine import refine
 from segcut.methods.stages.scene import Scene, shrink_seeds
 from segcut.mrf import Contrast, Overlap, Unary
-from segcut.mrf.energy import checked_weight
 
 # The thesis's values.
 _BINS = 128

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import (
     FOREGROUND,
@@ -29,7 +30,6 @@ from segcut.methods.stages.scene import Scene, region_around, shrink_seeds
 from segcut.methods.stages.several import several_objects
 from segcut.methods.stages.zoom import find_under_strokes
 from segcut.mrf import Minimum
-from segcut.mrf.energy import checked_weight
 
 
 def segment(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage, special
 
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import MAX_LABEL
 from segcut.features import Cells, color_bins
@@ -16,7 +17,6 @@ from segcut.methods.hierarchy.basins import snapped
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast
 from segcut.mrf.balance import JS_IN_NATS
-from segcut.mrf.energy import checked_count, checked_weight
 from segcut.mrf.potts import Labels, PottsEnergy, present
 
 _CELLS = 40_000  # The energy is that of the image shrunk to this many pixels.

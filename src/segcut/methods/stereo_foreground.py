@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Pixels
 from segcut.appearance import MODELS, Appearance, as_appearance
 from segcut.features import color_bins
@@ -13,7 +14,6 @@ from segcut.features.stereo_pair import Span, StereoPair
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Contrast, Energy, Minimum, Overlap, Solver, Unary
-from segcut.mrf.energy import checked_weight
 
 _COSTS = {"semi-global": StereoPair.semi_global_costs, "pixelwise": StereoPair.pixelwise_costs}
 _COLOR_WEIGHT = 0.1  # Of a log-likelihood, beside a confirmed disparity's 1.

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut.metrics._checks import People, as_mask, as_numbers, as_people, as_table
 from segcut.metrics._matching import matched
 from segcut.metrics._thinning import thinned
 from segcut.metrics.counts import Counts, f_measure
-from segcut.mrf.energy import checked_count, checked_weight
 
 TOLERANCE = 0.0075
 _STEPS = 99  # The benchmark interpolates this many times between two thresholds.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from segcut.mrf.energy import checked_weight
+from segcut._arguments import checked_weight
 
 
 def f_measure(precision: Any, recall: Any, *, beta_squared: float = 1.0) -> Any:

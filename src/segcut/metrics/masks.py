@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segcut._arguments import checked_weight
 from segcut._prompts import Box, as_window
 from segcut.metrics._checks import as_mask
 from segcut.metrics.counts import Counts, f_measure
-from segcut.mrf.energy import checked_weight
 
 _ADVICE = "; name the pixels that do not count, as in ignore=(truth == 128)"
 

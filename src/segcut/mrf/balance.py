@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_weight
 from segcut.mrf.binning import Binning
 from segcut.mrf.builder import Builder
-from segcut.mrf.energy import Energy, Term, checked_weight
+from segcut.mrf.energy import Energy, Term
 from segcut.mrf.overlap import Overlap
 from segcut.mrf.unary import Unary
 

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import checked_weight
 from segcut._jit import float32, inline, kernel, summing_kernel, uintp
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import Window
 from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices, pairs_where
 from segcut.mrf.builder import Builder
-from segcut.mrf.energy import Term, checked_weight
+from segcut.mrf.energy import Term
 
 # Below e**-60 a weight is nothing beside any other cost, and soon a slow subnormal float32.
 _LEAST_EXPONENT = -60

@@ -4,11 +4,12 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count
 from segcut._prompts import BACKGROUND, FOREGROUND
 from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.mrf.balance import split_hard
-from segcut.mrf.energy import Energy, Minimum, Solver, checked_count
+from segcut.mrf.energy import Energy, Minimum, Solver
 
 _FIRST_STIFFNESS = 0.1  # What a pixel pays to change, for each pixel's distance from the outline.
 _SLACK = 1e-4  # Less stiffness than this holds nothing back.

@@ -181,18 +181,3 @@ def finite_array(name: str, values: ArrayLike) -> NDArray[Any]:
     if array.dtype.kind not in "buif" or (array.dtype.kind == "f" and not np.isfinite(array).all()):
         raise ValueError(f"{name} must hold finite numbers")
     return array
-
-
-def checked_count(name: str, count: int, most: float = np.inf) -> int:
-    """Check a number of things, such as iterations."""
-    if not isinstance(count, int | np.integer) or not 1 <= count <= most:
-        allowed = ", 1 or more" if most == np.inf else f" from 1 to {most:,}"
-        raise ValueError(f"{name} must be a whole number{allowed}, not {count!r}")
-    return int(count)
-
-
-def checked_weight(name: str, weight: float) -> float:
-    """Check a term's weight. A negative one would reward cutting, which no cut can minimise."""
-    if not (isinstance(weight, int | float | np.integer | np.floating) and 0 <= weight < np.inf):
-        raise ValueError(f"{name} must be a finite number, 0 or more, not {weight!r}")
-    return float(weight)

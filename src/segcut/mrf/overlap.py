@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut.mrf.binning import Binning
 from segcut.mrf.builder import Builder
-from segcut.mrf.energy import Term, checked_count, checked_weight
+from segcut.mrf.energy import Term
 from segcut.mrf.higher_order import HigherOrder
 
 MAX_PIECES = 32

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut.mrf.energy import checked_count, checked_weight
+from segcut._arguments import checked_count, checked_weight
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._eigensolver import DENSE_NODES
 from segcut.spectral.graph import Graph, as_graph

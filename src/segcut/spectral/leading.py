@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import lobpcg
 
-from segcut.mrf.energy import checked_count
+from segcut._arguments import checked_count
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._rotation import rotated_labels
 from segcut.spectral.eigenvectors import check_size

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import linalg, sparse
 from scipy.spatial.distance import cdist
 
+from segcut._arguments import checked_count
 from segcut.features.kmeans import MAX_CLUSTERS, kmeans
-from segcut.mrf.energy import checked_count
 from segcut.spectral._coarsen import Floats
 from segcut.spectral.graph import Graph, check_entries
 from segcut.spectral.point_affinities import as_points, gaussian, scale_of

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count
 from segcut.mrf import Binning
-from segcut.mrf.energy import checked_count
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._rotation import rotated_labels
 from segcut.spectral.eigenvectors import embedding

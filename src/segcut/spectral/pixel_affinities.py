@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from segcut._arguments import checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut.flow.neighbours import Step, flat_offset, lattice_edges
-from segcut.mrf.energy import checked_weight
 from segcut.spectral.graph import check_entries
 from segcut.spectral.point_affinities import gaussian
 

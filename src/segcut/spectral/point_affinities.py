@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from segcut.mrf.energy import checked_count, checked_weight
+from segcut._arguments import checked_count, checked_weight
 from segcut.spectral._coarsen import Floats
 from segcut.spectral.graph import check_entries
 
