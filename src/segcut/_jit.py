@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
+from pickle import UnpicklingError
 from typing import Any, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 # Kernels never allocate: without Numba's runtime they count no references and compile sooner.
@@ -27,13 +30,37 @@ int64 = cast(Callable[[Any], int], np.int64)
 float32 = cast(Callable[[Any], float], np.float32)
 
 
+class _Cache(FunctionCache):
+    """Numba's cache of machine code, but quicker to load from, and never a reason to fail."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first set up its whole compiler, which takes longer than a usual cut.
+        # Finished code needs none of that, as long as it does not use Numba's runtime.
+        try:
+            return self._load_overload(sig, target_context)
+        except (OSError, EOFError, UnpicklingError):
+            self._forget()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError:  # A full disk. The index may now name the code of an older source.
+            self._forget()
+
+    def _forget(self) -> None:
+        try:
+            self.flush()
+        except OSError:
+            self.disable()
+
+
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile `function` on first use, and keep the machine code for later runs."""
-    options |= _OPTIONS
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        return numba.njit(**options)(function)
+    compiled = numba.njit(**options | _OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder is writable, so each process compiles for itself.
+        compiled._cache = _Cache(function)
+    return compiled
 
 
 def summing_kernel(function: Callable[..., Any]) -> Callable[..., Any]:

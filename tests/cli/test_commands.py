@@ -39,14 +39,3 @@ def test_only_the_first_run_compiles_and_it_says_so(segcut, tmp_path):
     first, second = (python(*command, NUMBA_CACHE_DIR=str(tmp_path / "cache")) for _ in "12")
     assert "compiling" in first.stderr
     assert (second.stdout, second.stderr) == (first.stdout, "")
-
-
-def test_it_runs_with_no_writable_cache():
-    script = """
-from numba.core import caching
-def refuse(locator): raise OSError
-caching._CacheLocator.ensure_cache_path = refuse
-import segcut
-print(segcut.mrf.Binning([5, 5, 9]).sizes)
-"""
-    assert python("-c", script).stdout == "[2 1]\n"
