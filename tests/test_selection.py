@@ -1,11 +1,15 @@
+import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 from skimage import data as samples
 
 import segcut
+from segcut.selection import _cuts
 
 BOX = (34, 5, 245, 198)
 STROKES = [
@@ -89,10 +93,40 @@ def test_a_later_stroke_and_a_later_box_win(toy, square):
 def test_a_saved_selection_replays(photo, worked, tmp_path):
     selection, masks = worked
     selection.save(tmp_path / "s.json")
-    assert (tmp_path / "s.json").stat().st_size < 1000
+    assert (tmp_path / "s.json").stat().st_size < 10_000
     loaded = segcut.Selection.load(tmp_path / "s.json", photo)
     assert np.array_equal(loaded.mask, masks[-1])
     assert np.array_equal(loaded.undo().mask, masks[-2])
+
+
+def test_a_stored_file_opens_to_its_pixels_whatever_the_methods_now_give(toy, square, monkeypatch):
+    """The file is of version 1, and must never be made anew."""
+    boxed = square.copy()
+    boxed[10:13, 20:23] = False  # No method of today leaves this notch.
+    final = boxed.astype(np.uint8) + 1
+    final[33:36, 4:12] = 3
+
+    with monkeypatch.context() as patch:
+        patch.setattr(_cuts, "from_prompt", None)
+        selection = segcut.Selection.load(Path(__file__).with_name("version_1.segcut.json"), toy)
+        assert np.array_equal(selection.labels, final)
+        assert (selection.box, selection.erased) == (np.s_[5:35, 15:45], [1])
+        assert np.unique(selection.seeds).tolist() == [0, 3]
+        selection.replay(selection.steps[:1])
+        assert np.array_equal(selection.mask, boxed)
+        for _ in range(4):
+            selection.redo()
+        assert np.array_equal(selection.labels, final)
+    assert np.array_equal(selection.add_stroke([(21, 11)], radius=1).labels == 2, square)
+
+
+def test_a_notebook_shows_a_small_overlay(toy):
+    selection = segcut.Selection(toy.repeat(30, axis=0).repeat(30, axis=1))
+    selection.set_box((450, 150, 1350, 1050))
+    shown = np.array(Image.open(io.BytesIO(selection._repr_png_())))
+    assert shown.shape == (400, 600, 3)
+    assert np.array_equal(shown[200, 300], toy[20, 30])
+    assert np.all(shown[0, 0] < toy[0, 0])
 
 
 VERSION_1 = {
@@ -107,8 +141,13 @@ VERSION_1 = {
 }
 
 
+def with_result(**damage):
+    result = {"window": [[0, 2], [0, 2]], "add": [1], "lengths": [4], "terms": {}}
+    return json.dumps(VERSION_1 | {"steps": [{"find": {}, "result": result | damage}]})
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_version_1_opens(encoding, toy, square, tmp_path):
+def test_steps_with_no_result_are_solved(encoding, toy, square, tmp_path):
     (tmp_path / "s.json").write_text(json.dumps(VERSION_1, indent=2), encoding)
     selection = segcut.Selection.load(tmp_path / "s.json", toy)
     assert np.array_equal(selection.mask, square)
@@ -125,6 +164,9 @@ def test_version_1_opens(encoding, toy, square, tmp_path):
         (json.dumps(VERSION_1 | {"shape": [60, 40]}), r"\(60, 40\), not \(40, 60\)"),
         (json.dumps(VERSION_1 | {"steps": [{"lasso": 1}]}), "damaged"),
         (json.dumps(VERSION_1 | {"steps": 3}), "damaged"),
+        (with_result(lengths=[5]), "damaged"),
+        (with_result(window=[[0, 2], [59, 61]]), "damaged"),
+        (with_result(add=[-1]), "does not follow"),
     ],
 )
 def test_unusable_files_are_named(text, message, toy, tmp_path):

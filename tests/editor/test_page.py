@@ -142,7 +142,7 @@ def test_objects_eraser_methods_and_views(edit, folder, truth):
     page.fill("#smoothness", "1")
     assert np.array_equal(pixels(page) > 0, truth > 0)
     steps = json.loads(saved(page, "selection").path().read_text())["steps"]
-    assert steps[-1] == {"method": {"name": "one-cut", "smoothness": 2}}
+    assert steps[-1]["method"] == {"name": "one-cut", "smoothness": 2}
     for opacity in 0, 255, 150:
         press(page, "v")
         assert painted(page, (20, 20))[3] == opacity

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from unittest.mock import Mock
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import Image
 from segcut import editor, io
 from segcut.editor import routes, workspace
 from segcut.editor.workspace import StaleError, Workspace
+from segcut.selection import _cuts
 
 BOX = {"box": [[32, 128], [42, 218]]}
 
@@ -88,7 +90,22 @@ def test_a_late_request_cannot_undo_a_newer_one(folder, tmp_path):
     space.update(0, lease, 2, [BOX])
     with pytest.raises(StaleError):
         space.update(0, lease, 1, [])
-    assert json.loads((folder / "a2.png.segcut.json").read_text())["steps"] == [BOX]
+    (step,) = json.loads((folder / "a2.png.segcut.json").read_text())["steps"]
+    assert step["box"] == BOX["box"]
+
+
+def test_saved_work_opens_without_being_cut_again(folder, tmp_path, monkeypatch):
+    space = Workspace(editor.items_in(folder)[0], tmp_path)
+    lease = space.begin(0)["lease"]
+    drawing = space.update(0, lease, 1, [BOX])
+    monkeypatch.setattr(_cuts, "from_prompt", Mock(side_effect=InterruptedError))
+    with pytest.raises(InterruptedError):
+        space.update(0, lease, 2, [BOX, {"box": [[1, 99], [1, 99]]}])
+
+    again = Workspace(editor.items_in(folder)[0], tmp_path)
+    opened = again.begin(0)
+    assert ["result" in step for step in opened["steps"]] == [True, False]
+    assert again.update(0, opened["lease"], 1, opened["steps"][:1]) == drawing
 
 
 @pytest.mark.parametrize("is_link", [False, True])
@@ -107,7 +124,7 @@ def test_work_that_cannot_be_replayed_is_kept(folder, tmp_path, is_link):
 def test_work_that_cannot_be_saved_is_reported_and_survives_a_reload(folder, tmp_path):
     space = Workspace([editor.Item(folder / "a2.png", work=tmp_path / "gone" / "w.json")], tmp_path)
     assert "no folder" in space.update(0, space.begin(0)["lease"], 1, [BOX])["unsaved"]
-    assert space.begin(0)["steps"] == [BOX]
+    assert [step["box"] for step in space.begin(0)["steps"]] == [BOX["box"]]
 
 
 def test_few_pictures_stay_open(folder, tmp_path):

@@ -162,10 +162,11 @@ def saved(model, path="s.json"):
 
 
 @pytest.mark.parametrize(("made", "asked"), [("sam2", None), (OTHER, OTHER), (None, "sam2")])
-def test_a_selection_replays_as_it_was_made(network, made, asked):
+def test_a_selection_opens_as_it_was_made_without_the_network(network, made, asked):
     mask = saved(made)
+    network.loaded.clear()
     replayed = segcut.Selection.load("s.json", PHOTO, model=asked)
-    assert replayed.model == made
+    assert (replayed.model, network.loaded) == (made, [])
     assert np.array_equal(replayed.mask, mask)
 
 

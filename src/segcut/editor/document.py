@@ -51,14 +51,16 @@ class Document:
             labels[self.picture.alpha == 0] = BACKGROUND
         return labels
 
-    def describe(self, steps: list[Record], check: Callable[..., None]) -> dict[str, Any]:
-        """What the page draws: the labels as runs, and which strokes are erased."""
+    def describe(
+        self, steps: list[Record], check: Callable[..., None]
+    ) -> tuple[dict[str, Any], list[Record]]:
+        """What the page draws (the labels as runs, and the erased strokes), and what is saved."""
         with self._lock:
             check()
             labels = self.solve(steps, check)
-            erased = self._selection.erased
+            erased, solved = self._selection.erased, self._selection.solved_steps
         values, lengths = runs_of(labels)
-        return {"labels": values.tolist(), "lengths": lengths.tolist(), "erased": erased}
+        return {"labels": values.tolist(), "lengths": lengths.tolist(), "erased": erased}, solved
 
     def steps_in(self, data: bytes) -> list[Record]:
         """The steps of a selection file, which cannot bring a model of its own."""
@@ -81,11 +83,11 @@ class Document:
 
     def export(self, kind: str, steps: list[Record], folder: Path) -> Path:
         """Write the "cutout", "mask" or "selection" into a folder."""
+        with self._lock:
+            labels, solved = self.solve(steps), self._selection.solved_steps
         if kind == "selection":
-            _file.write(path := folder / "segcut.json", self.shape, steps, model=self.model)
-            return path
-        labels = self.solve(steps)
-        if kind == "cutout":
+            _file.write(path := folder / "segcut.json", self.shape, solved, model=self.model)
+        elif kind == "cutout":
             path = folder / f"cutout{lossless_suffix(self.picture.pixels)}"
             io.write_image(path, io.cut_out(self.picture, labels > BACKGROUND))
         elif kind == "labels":

@@ -10,7 +10,8 @@ from typing import Any
 from segcut import io
 from segcut.editor.document import Document, StepError
 from segcut.editor.items import Item
-from segcut.selection._actions import Record, as_action, as_record
+from segcut.selection._actions import Record
+from segcut.selection._results import checked_step, without_result
 
 MAX_UPLOAD_BYTES = 500_000_000
 MAX_UPLOADS, MAX_UPLOADS_BYTES = 200, 4_000_000_000
@@ -90,11 +91,11 @@ class Workspace:
         return self._sessions[number].steps if number in self._sessions else []
 
     def update(self, number: int, lease: str, serial: int, steps: list[Any]) -> dict[str, Any]:
-        """Save the steps, and then solve them, unless newer ones arrive meanwhile."""
+        """Save the steps, solve them and save their results, unless newer ones arrive meanwhile."""
         document, item = self.document(number), self.items[number]
         checked: list[Record] = []
         try:
-            checked.extend(as_record(as_action(step, document.shape)) for step in steps)
+            checked.extend(checked_step(step, document.shape) for step in steps)
         except ValueError as error:
             raise StepError(error, len(checked)) from None
 
@@ -104,14 +105,30 @@ class Workspace:
             if self._sessions[number].serial > serial or self.is_closing:
                 raise StaleError
 
-        with self._saving:
-            check()
-            session, unsaved = self._sessions[number], None
-            session.steps, session.serial = checked, serial
-            try:
-                if checked != session.saved:
-                    item.write_steps(document.shape, checked)
-                    session.saved = checked
-            except (ValueError, OSError) as error:
-                unsaved = str(error)
-        return document.describe(checked, check) | {"unsaved": unsaved}
+        def save(steps: list[Record]) -> str | None:
+            """Return what went wrong, if anything did."""
+            with self._saving:
+                check()
+                session = self._sessions[number]
+                session.steps, session.serial = _with_results(steps, session.steps), serial
+                try:
+                    if session.steps != session.saved:
+                        item.write_steps(document.shape, session.steps)
+                        session.saved = session.steps
+                except (ValueError, OSError) as error:
+                    return str(error)
+            return None
+
+        save(checked)
+        drawing, solved = document.describe(self.steps(number), check)
+        return drawing | {"unsaved": save(solved)}
+
+
+def _with_results(steps: list[Record], earlier: list[Record]) -> list[Record]:
+    """The page does not know what came of its own steps. Those that it has kept keep that."""
+    merged: list[Record] = []
+    for step, old in zip(steps, earlier, strict=False):
+        if step not in (old, without_result(old)):
+            break
+        merged.append(old)
+    return merged + steps[len(merged) :]

@@ -22,6 +22,13 @@ def as_name(model: Model) -> str:
     return name
 
 
+def name_for(model: Model, shape: tuple[int, ...]) -> str:
+    """`as_name`, for use on an image of `shape`."""
+    if len(shape) != 2:
+        raise ValueError("model is for photographs, and the image is a volume; cut it without one")
+    return as_name(model)
+
+
 def permitted(recorded: object, asked: Model | None) -> str | None:
     """The model that a file records, if it is the one asked for, or built in and none was.
 

@@ -29,7 +29,7 @@ from segcut.features import principal_colors
 from segcut.features.masks import parts
 from segcut.features.scale import resize
 from segcut.learned._sam_network import FIRST_CORNER, LAST_CORNER, OFF_OBJECT, ON_OBJECT, SamNetwork
-from segcut.learned.names import BUILT_IN, Model, as_name
+from segcut.learned.names import BUILT_IN, Model, as_name, name_for
 
 _SMALL = 1 / 6  # An object below this share of a large image's side is seen in a crop.
 _LEAST_CROP = 1024  # The network's own size. A smaller crop would show it no more detail.
@@ -97,9 +97,7 @@ def object_probability(
 
 def checked_model(model: Model, pixels: Pixels | None = None) -> str:
     """Load a model, so that whatever is wrong with it shows at once, and return its name."""
-    if pixels is not None and len(pixels.shape) != 2:
-        raise ValueError("model is for photographs, and the image is a volume; cut it without one")
-    network_for(name := as_name(model))
+    network_for(name := as_name(model) if pixels is None else name_for(model, pixels.shape))
     return name
 
 

@@ -16,7 +16,6 @@ from segcut._prompts import (
     whole,
 )
 from segcut.features.scale import resize
-from segcut.methods.salient_object import salient_object
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.methods.stages.from_model import from_model
 from segcut.methods.stages.from_prior import mended, prior_window
@@ -49,6 +48,8 @@ def with_model(
         return cut(box, seeds)
     if prior is not None:
         return Segmentation(np.zeros(pixels.shape, bool), 0.0, {}, Status.EMPTY)
+    from segcut.methods.salient_object import salient_object  # It loads scipy.spatial.
+
     salient = salient_object(pixels, seeds=seeds)
     return cut(bounding_window(salient.mask), seeds) if salient.mask.any() else salient
 

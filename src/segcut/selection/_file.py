@@ -1,4 +1,4 @@
-"""A selection's steps as JSON."""
+"""A selection's steps and their results as JSON."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from segcut.io import atomic_write
-from segcut.selection._actions import Record, as_action, as_record
+from segcut.selection._actions import Record
+from segcut.selection._results import checked_step
 
 _FORMAT, _VERSION = "segcut-selection", 1
 MAX_BYTES = 100_000_000
@@ -24,7 +25,10 @@ def as_bytes(
     content = {"format": _FORMAT, "version": _VERSION, "shape": shape, "spacing": spacing}
     if model:
         content["model"] = model
-    return f"{json.dumps(content | {'steps': steps})}\n".encode()
+    text = json.dumps(content | {"steps": steps}, separators=(",", ":"))
+    if len(text) >= MAX_BYTES:  # It could not be opened again.
+        raise ValueError(f"the selection is over the limit of {MAX_BYTES // 10**6} MB for a file")
+    return f"{text}\n".encode()
 
 
 def write(path: str | PathLike[str], *content: Any, model: str | None = None) -> None:
@@ -55,7 +59,7 @@ def steps_for(content: dict[str, Any], shape: tuple[int, ...]) -> list[Record]:
     """A file's steps, checked against an image."""
     if (own := tuple(content["shape"])) != shape:
         raise ValueError(f"it is for shape {own}, not {shape}")
-    return [as_record(as_action(step, shape)) for step in content["steps"]]
+    return [checked_step(step, shape) for step in content["steps"]]
 
 
 @contextmanager
@@ -63,7 +67,7 @@ def blamed(name: str | PathLike[str]) -> Iterator[None]:
     """Name a file in whatever goes wrong with its content."""
     try:
         yield
-    except (KeyError, TypeError, RecursionError) as error:
-        raise ValueError(f"cannot replay {name}: it is damaged ({error!r})") from None
+    except (KeyError, TypeError, OverflowError, RecursionError) as error:
+        raise ValueError(f"cannot open {name}: it is damaged ({error!r})") from None
     except (ValueError, OSError) as error:
-        raise ValueError(f"cannot replay {name}: {error}") from None
+        raise ValueError(f"cannot open {name}: {error}") from None

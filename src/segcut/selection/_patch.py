@@ -11,21 +11,32 @@ from segcut._prompts import Window
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """The bits that differ in a window, as runs."""
+    """What is added to each label of a window, as runs."""
 
     window: Window
-    values: NDArray[np.uint8]
+    values: NDArray[np.int8]
     lengths: NDArray[np.intp]
 
     @classmethod
     def between(cls, array: NDArray[np.uint8], window: Window, new: NDArray[np.uint8]) -> "Patch":
         """What turns `array[window]` into `new`."""
-        return cls(window, *runs_of(array[window] ^ new))
+        return cls(window, *runs_of((new - array[window]).view(np.int8)))
 
-    def toggle(self, array: NDArray[np.uint8]) -> None:
-        """Make the change, or take it back."""
-        part = array[self.window]
-        part ^= np.repeat(self.values, self.lengths).reshape(part.shape)
+    @classmethod
+    def empty(cls, ndim: int) -> "Patch":
+        return cls((slice(0, 0),) * ndim, np.zeros(0, np.int8), np.zeros(0, np.intp))
+
+    def add_to(self, array: NDArray[np.uint8], sign: int = 1) -> None:
+        """Make the change, or with a sign of -1 take it back."""
+        part = array[self.window].view(np.int8)
+        part += np.repeat(sign * self.values, self.lengths).reshape(part.shape)
+
+    def equals(self, other: "Patch") -> bool:
+        return (
+            self.window == other.window
+            and np.array_equal(self.values, other.values)
+            and np.array_equal(self.lengths, other.lengths)
+        )
 
 
 def runs_of(array: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

@@ -11,12 +11,14 @@ from segcut._prompts import BACKGROUND, FOREGROUND, Box, Window, as_window
 from segcut._strokes import Stroke
 from segcut.flow import Progress
 from segcut.flow.network import part_of
-from segcut.learned.names import Model, permitted
-from segcut.learned.sam import checked_model
+from segcut.learned.names import Model, name_for, permitted
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.selection import _actions, _file
 from segcut.selection._actions import Record
+from segcut.selection._cuts import Canvas
 from segcut.selection._history import History
+from segcut.selection._preview import as_png
+from segcut.selection._results import result_in
 
 
 class Selection:
@@ -32,8 +34,8 @@ class Selection:
     spacing : sequence of float, optional
         The distance between voxels along each axis.
     model : str or path, optional
-        As in `segment`. The image is encoded at the first cut; each stroke then asks the network
-        again, and what it ignores is corrected without it.
+        As in `segment`. It loads, and encodes the image, at the first cut; each stroke then asks
+        it again, and what it ignores is corrected without it.
 
     Examples
     --------
@@ -53,37 +55,37 @@ class Selection:
     ) -> None:
         pixels = as_pixels(image, spacing)
         self._shape = pixels.shape
-        name = None if model is None else checked_model(model, pixels)
-        own = Pixels(pixels.values.copy(), pixels.spacing)
-        self._history = History(own, _actions.Method(), name)
+        name = None if model is None else name_for(model, pixels.shape)
+        self._canvas = Canvas(Pixels(pixels.values.copy(), pixels.spacing), name)
+        self._history = History(self._canvas, _actions.Method())
 
     @property
     def model(self) -> str | None:
         """The name of the model that cuts, if there is one."""
-        return self._history.model
+        return self._canvas.model
 
     @property
     def result(self) -> Segmentation:
         """The segmentation so far. Its arrays are the caller's own copies."""
-        terms, mask = dict(self._history.last.terms), self.mask
-        labels = self.labels if self._history.labels.max() > FOREGROUND else None
+        terms, mask = dict(self._history.last.result.terms), self.mask
+        labels = self.labels if self._canvas.labels.max() > FOREGROUND else None
         status = Status.of(mask, self.box or ())
         return Segmentation(mask, sum(terms.values(), 0.0), terms, status, label_map=labels)
 
     @property
     def mask(self) -> NDArray[np.bool_]:
         """True on the objects."""
-        return self._history.labels > BACKGROUND
+        return self._canvas.labels > BACKGROUND
 
     @property
     def labels(self) -> NDArray[np.uint8]:
         """1 on the background, and 2 and up on the objects."""
-        return self._history.labels.copy()
+        return self._canvas.labels.copy()
 
     @property
     def seeds(self) -> NDArray[np.uint8]:
         """The strokes so far, later ones over earlier, numbered like `labels`."""
-        return self._history.seeds.copy()
+        return self._canvas.seeds.copy()
 
     @property
     def box(self) -> Window | None:
@@ -92,8 +94,14 @@ class Selection:
 
     @property
     def steps(self) -> list[Record]:
-        """The steps so far, as the file holds them."""
+        """The steps so far, in JSON's types."""
         return [_actions.as_record(step.action) for step in self._history.done]
+
+    @property
+    def solved_steps(self) -> list[Record]:
+        """`steps`, each with the "result" that came of it, as the file holds them."""
+        results = ({"result": step.result.as_record()} for step in self._history.done)
+        return [step | result for step, result in zip(self.steps, results, strict=True)]
 
     @property
     def erased(self) -> list[int]:
@@ -153,35 +161,38 @@ class Selection:
         return self.result
 
     def replay(self, steps: Sequence[Record], *, progress: Progress | None = None) -> None:
-        """Make `steps` the selection's steps, solving only those that it has not solved yet.
+        """Make `steps` the selection's steps, solving those that are new and have no result.
 
         `progress` may raise to cancel. Then, or if a step is unusable, the earlier ones stand.
         """
+        if not isinstance(steps, Sequence):
+            raise ValueError(f"steps must be a list, not {steps!r}")
         history = self._history
         for at, record in enumerate(steps):
-            action = _actions.as_action(record, self._shape)
-            if at < len(history.done) and history.done[at].action == action:
+            action, known = _actions.as_action(record, self._shape), result_in(record, self._shape)
+            if at < len(history.done) and history.done[at].is_of(action, known):
                 continue
             while len(history.done) > at:
                 history.undo()
-            if history.undone and history.undone[-1].action == action:
+            if history.undone and history.undone[-1].is_of(action, known):
                 history.redo()
                 continue
             if report := part_of(progress, at, len(steps)):
                 report(0)
-            history.do(action, report)
+            history.do(action, report, known)
         while len(history.done) > len(steps):
             history.undo()
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the steps, without the image, as JSON that `load` and `segcut cut` replay."""
-        _file.write(path, self._shape, self.steps, self._history.pixels.spacing, model=self.model)
+        """Write the steps and their results, without the image, as JSON."""
+        spacing = self._canvas.pixels.spacing
+        _file.write(path, self._shape, self.solved_steps, spacing, model=self.model)
 
     @classmethod
     def load(
         cls, path: str | PathLike[str], image: Image, *, model: Model | None = None
     ) -> "Selection":
-        """Replay a saved selection on the image that it was made on, and as it was made.
+        """Open a saved selection on the image that it was made on. Nothing is cut again.
 
         A file that records any model but "sam2" is refused, unless `model` names the same one.
         """
@@ -191,6 +202,9 @@ class Selection:
             selection = cls(image, spacing=content["spacing"], model=recorded)
             selection.replay(_file.steps_for(content, selection._shape))
         return selection
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self._canvas, self.box)
 
     def _do(self, action: _actions.Action) -> Segmentation:
         self._history.do(action)
