@@ -219,3 +219,45 @@ def test_the_other_formats_round_trip(coco, scene, format):
     assert not segcut.batch.run(source, output, images="images").failures
     written = read_dataset(Path(output), images=Path("images"), replace=True)
     assert np.array_equal(written.masks(written.entries[0], (90, 140)), masks)
+
+
+def test_a_report_belongs_to_the_output_beside_it(coco, tmp_path):
+    coco(1)
+    run()
+    saved = Path("out.json-report/job.json")
+    content = json.loads(saved.read_text())
+    content["job"]["output"] = "../precious.json"
+    saved.write_text(json.dumps(content))
+    with pytest.raises(ValueError, match=r"job\.json: it is damaged"):
+        Job.saved_at(Path("out.json"))
+    assert run().reused == 2
+
+    (moved := tmp_path / "moved").mkdir()
+    for name in "instances.json", "images", "out.json", "out.json-report":
+        Path(name).rename(moved / name.replace("out", "new"))
+    job = Job.saved_at(Path("moved/new.json"))
+    assert (job.output, job.images) == (moved / "new.json", moved / "images")
+    with reviewing(job, pytest.fail) as items:
+        assert len(items) == 2
+    with pytest.raises(ValueError, match="named like the output"):
+        Job.saved_at(job.report.rename("elsewhere"))
+
+
+def test_a_run_that_finds_the_report_locked_changes_nothing(coco):
+    coco(1)
+    report = run().report
+    before = (report / "job.json").read_bytes()
+    with Store.opened(report), pytest.raises(ValueError, match="another segcut"):
+        run(polygons=True)
+    assert (report / "job.json").read_bytes() == before
+
+
+def test_a_review_first_restores_what_is_missing(coco):
+    coco(2)
+    run()
+    segcut.batch.run("images", "cutouts")
+    for output, lost in ("out.json", "out.json"), ("cutouts", "cutouts/1.png"):
+        before, complaints = Path(lost).read_bytes(), []
+        Path(lost).unlink()
+        with reviewing(Job.saved_at(Path(output)), complaints.append):
+            assert (Path(lost).read_bytes(), len(complaints)) == (before, 1)

@@ -30,7 +30,7 @@ def test_help_loads_nothing_heavy():
     done = python("-X", "importtime", "-m", "segcut", "--help")
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "demo" in done.stdout
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not loaded & {"numba", "numpy", "scipy", "PIL"}
 
 

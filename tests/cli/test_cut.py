@@ -110,7 +110,7 @@ def test_an_option_of_another_method_is_not_ignored(segcut):
     done = segcut("cut", "toy.png", *BOX, "--bins", "32")
     assert (done.status, done.err) == (
         2,
-        "segcut: --bins needs --method one-cut or entropy or active-contour\n",
+        "segcut: --bins needs --method salient or one-cut or entropy or active-contour\n",
     )
 
 

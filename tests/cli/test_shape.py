@@ -47,7 +47,7 @@ def test_no_match_gets_advice(segcut):
     [
         (["black.png"], "template is empty"),
         (["square.png", "--scales", "5"], "does not fit"),
-        (["square.png", "--scales", "big"], "--scales must be numbers"),
+        (["square.png", "--scales", "big"], "--scales must be the numbers"),
         (["square.png", "--mask", "square.png"], "square.png"),
     ],
 )

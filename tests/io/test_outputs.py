@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from segcut.io import atomic_write, check_outputs
+from segcut.io.outputs import atomic_write, check_outputs
 
 
 @pytest.fixture

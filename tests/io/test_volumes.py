@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 
 from segcut import io
+from segcut.io.volumes.write import check_volume_output
 
 VOXELS = np.random.default_rng(0).integers(0, 3000, (5, 6, 7), np.int16)
 MASK, SEEDS = VOXELS > 1500, (VOXELS % 3).astype(np.uint8)
@@ -198,13 +199,13 @@ def test_a_failed_folder_leaves_the_old_one(store, tmp_path, monkeypatch):
 )
 def test_unusable_outputs(store, tmp_path, source, name, message):
     with pytest.raises(ValueError, match=f"cannot write .*{message}"):
-        io.check_volume_output(tmp_path / name, io.read_volume(store(source)))
+        check_volume_output(tmp_path / name, io.read_volume(store(source)))
 
 
 def test_a_space_without_anatomy_stays_in_nrrd(store, tmp_path):
     like = io.read_volume(store("a.nrrd", header=LPS | {"space": "scanner-xyz"}))
     with pytest.raises(ValueError, match=r"use \.nrrd"):
-        io.check_volume_output(tmp_path / "m.nii", like)
+        check_volume_output(tmp_path / "m.nii", like)
     with pytest.raises(ValueError, match="scanner-xyz"):
         io.read_volume_seeds(store("s.nii", SEEDS), like)
 

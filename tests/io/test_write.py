@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
-from segcut.io import Picture, check_format, read_image, read_mask, write_image, write_mask
+from segcut.io import Picture, read_image, read_mask, write_image, write_mask
+from segcut.io.write import check_format
 
 
 @pytest.mark.parametrize("with_alpha", [False, True])

@@ -1,5 +1,5 @@
 """Whole data sets: boxes to masks, and folders of photographs to cut-outs."""
 
-from segcut.batch.runner import Summary, run
+import lazy_loader
 
-__all__ = ["Summary", "run"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,11 +8,11 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from segcut import io
 from segcut.batch.job import Job
 from segcut.io import annotations
 from segcut.io.annotations import Annotations, Encoder, Entry, Target
 from segcut.io.folders import pictures_in, selection_beside
+from segcut.io.outputs import check_outputs
 
 _WHOLE = Target("", "", (0, 0, 1, 1))  # A photograph's one object.
 _FOR_PHOTOS = ["strokes", "priors", "selections", "masks", "trim", "pad", "background"]
@@ -135,13 +135,11 @@ def _distinct_stems(photos: list[Path]) -> list[str]:
 
 def _prepare(job: Job, outputs: list[Path], inputs: Iterable[Path]) -> None:
     """Make the folders, and refuse outputs that are inputs."""
-    io.check_outputs([job.output], folders=outputs != [job.output])
-    io.check_outputs([job.report], folders=True)
-    if job.report.exists() and any(job.report.glob("[!.]*")) and not Job.saved_at(job.report):
-        raise ValueError(f"cannot write {job.report}: it holds files that are not a segcut report")
+    check_outputs([job.output], folders=outputs != [job.output])
+    job.check_report()
     for folder in {path.parent for path in outputs}:
         folder.mkdir(parents=True, exist_ok=True)
-    io.check_outputs(outputs, (path for path in inputs if _stamp(path)))
+    check_outputs(outputs, (path for path in inputs if _stamp(path)))
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

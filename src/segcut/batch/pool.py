@@ -3,13 +3,13 @@
 import itertools
 import os
 import signal
-import threading
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from multiprocessing import resource_tracker
 from pathlib import Path
 
+from segcut.batch._worker import serve
 from segcut.batch.plan import Task
 from segcut.batch.work import Done, work
 
@@ -83,13 +83,12 @@ def on_dask(tasks: list[Task], address: str) -> Results:
 def _until_broken(tasks: Iterator[Task], workers: int, window: int, lost: list[Task]) -> Results:
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(
-        workers, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD
-    )
+    pool = ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),), env=_ONE_THREAD)
 
     def submit(function: Callable[[Task], Done], task: Task) -> Future[Done]:
         try:
-            return pool.submit(function, task)
+            with _interrupts_held():
+                return pool.submit(function, task)
         except BrokenExecutor as error:
             refused: Future[Done] = Future()
             refused.set_exception(error)
@@ -120,14 +119,15 @@ def _finished(
             yield pending.pop(future), future
 
 
-def _serve(parent: int) -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started in this block does not see Ctrl-C, even before it can ask to ignore it."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would release them.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -14,7 +14,8 @@ from PIL import Image
 
 from segcut import io
 from segcut._prompts import Window, whole, widened
-from segcut.io.overlay import displayable
+from segcut.io.outputs import atomic_write
+from segcut.io.previews import displayable
 
 _THUMBNAIL = 200  # Pixels along the longer side.
 _HEAD = """<!doctype html>
@@ -110,7 +111,7 @@ def write_sheet(
 @contextmanager
 def _text_file(path: Path, encoding: str) -> Iterator[TextIO]:
     with (
-        io.atomic_write(path) as file,
+        atomic_write(path) as file,
         TextIOWrapper(file, encoding, "backslashreplace", "") as text,
     ):
         yield text

@@ -63,12 +63,13 @@ def reviewing(
     if job.model is None and model is not None and as_name(model) not in BUILT_IN:
         raise ValueError(f"{job.output} was made without that model; run the batch with it first")
     review, stop = _Review(job), threading.Event()
+    is_there = job.output.exists()
     planned = plan(job)[0]
+    tasks = {task.key: task for task in planned}
     with Store.opened(job.report) as store:
-        tasks = {task.key: task for task in planned}
-        unfinished = [task for task in planned if not store.has(task.key, task.fingerprint())]
-    if unfinished:
-        complain(f"bringing {len(unfinished):,} images of the batch up to date first")
+        unfinished = store.unfinished(planned)
+    if unfinished or not is_there:
+        complain(f"bringing {job.output} up to date first")
         run_job(job, workers=None)
     with Store.opened(job.report) as store:
         ranked = store.least_certain_first()

@@ -108,8 +108,7 @@ def run(
     given |= {"format": format, "polygons": polygons, "masks": masks, "trim": trim, "pad": pad}
     given["replace"] = replace
     given["model"] = None if model is None else as_name(model)
-    color = None if background is None else tuple(map(int, background))
-    job = Job(Path(source), Path(output), **given, background=color).absolute()
+    job = Job(Path(source), Path(output), **given, background=background).absolute()
     if workers is not None:
         checked_count("workers", workers, _MAX_WORKERS)
         if scheduler:
@@ -126,16 +125,11 @@ def run_job(
     if job.model:
         checked_model(job.model)  # Once, and not for each image or in each worker.
     tasks, dataset = plan(job)
-    job.report.mkdir(exist_ok=True)
-    job.save()
     with Store.opened(job.report) as store:
+        job.save()  # Under the store's lock, so that a refused run changes nothing.
         store.keep_only({task.key for task in tasks})
         # Taken before the work, so that a file which changes meanwhile is cut again next time.
-        todo = {
-            task.key: mark
-            for task in tasks
-            if not _is_done(store, task, mark := task.fingerprint())
-        }
+        todo = store.unfinished(tasks)
         with closing(_results([t for t in tasks if t.key in todo], workers, scheduler)) as results:
             for count, (task, done) in enumerate(results, 1):
                 store.put(task.key, todo[task.key], done)
@@ -156,12 +150,6 @@ def run_job(
     objects = sum(len(task.entry.targets) or 1 for task in tasks)
     reused = sum(len(task.entry.targets) for task in tasks if task.key not in todo)
     return Summary(objects, reused, dataset.kept if dataset else 0, failures, job.report)
-
-
-def _is_done(store: Store, task: Task, fingerprint: str) -> bool:
-    if not store.has(task.key, fingerprint):
-        return False
-    return task.encoder is not None or (task.job.output / store.content(task.key)).is_file()
 
 
 def _results(tasks: list[Task], workers: int | None, scheduler: str | None) -> pool.Results:

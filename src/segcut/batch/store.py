@@ -7,9 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from segcut import io
+from segcut.batch.job import PROGRESS
+from segcut.batch.plan import Task
 from segcut.batch.report import Row, thumbnail_name
 from segcut.batch.work import Done
+from segcut.io.outputs import atomic_write
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
@@ -33,12 +35,13 @@ class Store:
     @classmethod
     @contextmanager
     def opened(cls, folder: Path) -> Iterator["Store"]:
-        for part in "thumbnails", "corrections":
-            (folder / part).mkdir(parents=True, exist_ok=True)
-        path = folder / "progress.sqlite"
+        folder.mkdir(exist_ok=True)
+        path = folder / PROGRESS
         try:
             with closing(sqlite3.connect(path, timeout=2)) as database:
                 database.executescript(_SCHEMA)
+                for part in "thumbnails", "corrections":
+                    (folder / part).mkdir(exist_ok=True)
                 yield cls(folder, database)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname == "SQLITE_BUSY":
@@ -48,9 +51,15 @@ class Store:
                 f"cannot use {path}: {error}{is_damaged * '; delete it to cut all again'}"
             ) from None
 
-    def has(self, key: str, fingerprint: str) -> bool:
-        query = "SELECT 1 FROM images WHERE key = ? AND fingerprint = ?"
-        return self._database.execute(query, (key, fingerprint)).fetchone() is not None
+    def unfinished(self, tasks: list[Task]) -> dict[str, str]:
+        """The keys and fingerprints of the tasks that are new or changed, or whose file is gone."""
+        known = dict(self._database.execute("SELECT key, fingerprint FROM images"))
+        return {
+            task.key: mark
+            for task in tasks
+            if (mark := task.fingerprint()) != known.get(task.key)
+            or not (task.encoder or (task.job.output / self.content(task.key)).is_file())
+        }
 
     def content(self, key: str) -> Any:
         found = self._database.execute(
@@ -63,7 +72,7 @@ class Store:
         self._remove(key)
         for position, cut in enumerate(done.cuts):
             if cut.thumbnail:
-                with io.atomic_write(self._folder / thumbnail_name(key, position)) as file:
+                with atomic_write(self._folder / thumbnail_name(key, position)) as file:
                     file.write(cut.thumbnail)
         image = key, None if done.content is None else fingerprint, json.dumps(done.content)
         objects = [

@@ -8,18 +8,30 @@ from numpy.typing import NDArray
 
 import segcut
 from segcut import io
+from segcut.cli._options import as_box
 from segcut.cli._outputs import Outputs
-from segcut.cli._terminal import numbers, progress_bar, remark
-from segcut.io.volumes import write_volume_labels
+from segcut.cli._terminal import progress_bar, remark
+from segcut.io.outputs import check_outputs
+from segcut.io.volumes.write import check_volume_output
+from segcut.io.write import check_format
 from segcut.methods.segmentation import Segmentation
 
 
 class Inputs(NamedTuple):
     image: Path
-    box: str | None = None
+    box: tuple[float, ...] | None = None
     strokes: Path | None = None
     prior: Path | None = None
-    spacing: str | None = None
+    spacing: tuple[float, ...] | None = None
+
+
+def run_method(function: str, *arguments: Any, **settings: Any) -> Any:
+    """Call a function of `segcut`, with a progress bar if it can drive one."""
+    method = getattr(segcut, function)
+    with progress_bar("Cutting") as progress:
+        if "progress" in inspect.signature(method).parameters:
+            settings["progress"] = progress
+        return method(*arguments, **settings)
 
 
 class _Job:
@@ -28,13 +40,9 @@ class _Job:
     pixels: NDArray[Any]
     prompt: dict[str, Any]
 
-    def cut(self, function: str, settings: dict[str, Any]) -> Segmentation:
-        method = getattr(segcut, function)
+    def cut(self, function: str, settings: dict[str, Any]) -> Any:
         prompt = {name: value for name, value in self.prompt.items() if value is not None}
-        if "progress" not in inspect.signature(method).parameters:
-            return method(self.pixels, **prompt, **settings)
-        with progress_bar("Cutting") as progress:
-            return method(self.pixels, **prompt, **settings, progress=progress)
+        return run_method(function, self.pixels, **prompt, **settings)
 
     def replay(self, selection: Path, model: str | None) -> Segmentation:
         replayed = segcut.Selection.load(selection, self.pixels, model=model)
@@ -48,7 +56,7 @@ class PictureJob(_Job):
         image, box, strokes, prior, spacing = inputs
         if spacing:
             raise ValueError(f"--spacing is for volumes, and {image} is a picture")
-        self.box = numbers("--box", box, "X0,Y0,X1,Y1") if box else None
+        self.box = box and as_box(box, 2)
         self.picture = io.read_image(image)
         self.pixels = self.picture.pixels
         self.strokes = io.read_strokes(strokes, self.pixels.shape) if strokes else None
@@ -60,21 +68,25 @@ class PictureJob(_Job):
         return self.picture.visible(super().replay(selection, model))
 
     def check(self, outputs: Outputs, files: list[Path | None]) -> None:
-        io.check_outputs([outputs.cutout, outputs.mask, outputs.labels, outputs.overlay], files)
-        if outputs.cutout:
-            io.check_format(outputs.cutout, alpha=outputs.color is None, pixels=self.pixels)
+        check_outputs(outputs.files.values(), files)
+        if outputs.output:
+            check_format(outputs.output, alpha=outputs.background is None, pixels=self.pixels)
         for path in filter(None, (outputs.mask, outputs.labels)):
-            io.check_format(path, mask=True)
+            check_format(path, mask=True)
         if outputs.overlay:
-            io.check_format(outputs.overlay)
+            check_format(outputs.overlay)
 
     def write(self, outputs: Outputs, result: Segmentation) -> None:
         mask = result.mask
-        if outputs.cutout:
+        if outputs.output:
             cutout = io.cut_out(
-                self.picture, mask, trim=outputs.trim, pad=outputs.pad, background=outputs.color
+                self.picture,
+                mask,
+                trim=outputs.trim,
+                pad=outputs.pad,
+                background=outputs.background,
             )
-            io.write_image(outputs.cutout, cutout)
+            io.write_image(outputs.output, cutout)
         if outputs.mask:
             io.write_mask(outputs.mask, mask)
         if outputs.labels:
@@ -91,27 +103,24 @@ class VolumeJob(_Job):
         image, box, strokes, prior, spacing = inputs
         self.volume = volume = io.read_volume(image)
         self.pixels = volume.voxels
-        self.prompt = {
-            "spacing": numbers("--spacing", spacing, "A,B,C") if spacing else volume.spacing
-        }
+        self.prompt = {"spacing": spacing or volume.spacing}
         if box:
-            ends = numbers("--box", box, "I0,J0,K0,I1,J1,K1")
-            self.prompt["box"] = tuple(map(slice, ends[:3], ends[3:]))
+            self.prompt["box"] = as_box(box, 3)
         if strokes:
             self.prompt["seeds"] = io.read_volume_seeds(strokes, volume)
         if prior:
             self.prompt["prior"] = io.read_volume_prior(prior, volume)
 
     def check(self, outputs: Outputs, files: list[Path | None]) -> None:
-        if outputs.cutout or outputs.overlay:
+        if outputs.output or outputs.overlay:
             raise ValueError("a volume has no cut-out or overlay; name its mask with --mask")
         if outputs.mask:
-            io.check_volume_output(outputs.mask, self.volume, files)
+            check_volume_output(outputs.mask, self.volume, files)
         if outputs.labels:
-            io.check_volume_output(outputs.labels, self.volume, [*files, outputs.mask])
+            check_volume_output(outputs.labels, self.volume, [*files, outputs.mask])
 
     def write(self, outputs: Outputs, result: Segmentation) -> None:
         if outputs.mask:
             io.write_volume_mask(outputs.mask, result.mask, self.volume)
         if outputs.labels:
-            write_volume_labels(outputs.labels, result.labels, self.volume)
+            io.write_volume_labels(outputs.labels, result.labels, self.volume)

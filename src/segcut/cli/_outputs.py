@@ -1,62 +1,51 @@
-"""The options that name an object's files, and the report on it, which several commands share."""
+"""The files that are wanted of an object, and the report on it, which several commands share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from segcut.cli._terminal import panel_option, print_result, remark
+from segcut.cli._terminal import print_result, remark
 
 if TYPE_CHECKING:
     from segcut.methods.segmentation import Segmentation
 
-_PANEL = "What to write"
-CutoutPath = Annotated[
-    Path | None, panel_option(_PANEL, "The cut-out, with a soft edge.", "--output", "-o")
-]
-MaskPath = Annotated[Path | None, panel_option(_PANEL, "The mask.")]
-LabelsPath = Annotated[
-    Path | None, panel_option(_PANEL, "Each pixel's object, numbered like the strokes.")
-]
-OverlayPath = Annotated[Path | None, panel_option(_PANEL, "A preview.")]
-TrimFlag = Annotated[bool, panel_option(_PANEL, "Crop the cut-out to the object.", "--trim")]
-Padding = Annotated[int, panel_option(_PANEL, "Pixels to add around the cut-out.", min=0)]
-Backdrop = Annotated[
-    str | None,
-    panel_option(_PANEL, "Lay the cut-out on a colour, such as white or #ffe.", metavar="COLOUR"),
-]
-
-
-def as_color(name: str | None) -> tuple[int, ...] | None:
-    from PIL import ImageColor
-
-    return None if name is None else ImageColor.getrgb(name)[:3]
-
 
 @dataclass(frozen=True)
 class Outputs:
-    cutout: Path | None
-    mask: Path | None
-    overlay: Path | None
-    trim: bool
-    pad: int
-    background: str | None
+    output: Path | None = None
+    mask: Path | None = None
     labels: Path | None = None
+    overlay: Path | None = None
+    trim: bool = False
+    pad: int = 0
+    background: tuple[int, ...] | None = None
+    as_json: bool = False
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "Outputs":
+        """Remove its own from a command's options."""
+        own = {each.name: options.pop(each.name) for each in fields(cls) if each.name in options}
+        for name in "trim", "pad", "background":
+            if own.get(name) and "output" not in own:
+                raise ValueError(f"--{name} is for the cut-out; name a file for that with -o")
+        return cls(**own)
 
     @property
-    def color(self) -> tuple[int, ...] | None:
-        return as_color(self.background)
+    def files(self) -> dict[str, Path]:
+        return {kind: path for kind, path in vars(self).items() if isinstance(path, Path)}
 
     def report(
-        self, image: Path, result: "Segmentation", as_json: bool, more: str = "", **details: Any
+        self,
+        image: Path,
+        result: "Segmentation",
+        advice: dict[str, str],
+        more: str = "",
+        **details: Any,
     ) -> None:
         """Print what was found. `more` ends the sentence, and `details` join the JSON."""
-        area = int(result.mask.sum())
-        written = {
-            "output": self.cutout,
-            "mask": self.mask,
-            "labels": self.labels,
-            "overlay": self.overlay,
-        }
+        import numpy as np
+
+        area = int(np.count_nonzero(result.mask))
         facts = {
             "image": str(image),
             "shape": result.mask.shape,
@@ -65,9 +54,15 @@ class Outputs:
             "area": area,
             "energy": result.energy,
             "terms": result.terms,
-            "files": {kind: str(path) for kind, path in written.items() if path},
+            "files": {kind: str(path) for kind, path in self.files.items()},
         }
-        sentence = f"The object covers {area:,} of {result.mask.size:,} pixels{more}"
-        print_result(as_json, facts, sentence)
-        if not (as_json or any(written.values())):
-            remark("wrote nothing; name a file with -o, --mask or --overlay")
+        unit = "pixels" if result.mask.ndim == 2 else "voxels"
+        sentence = f"The object covers {area:,} of {result.mask.size:,} {unit}{more}"
+        print_result(self.as_json, facts, sentence)
+        if not (self.as_json or self.files):
+            options = "-o, --mask or --overlay" if result.mask.ndim == 2 else "--mask"
+            remark(f"wrote nothing; name a file with {options}")
+        if result.status in advice:
+            remark(advice[result.status])
+        elif result.status == "not converged":
+            remark("the mask was still changing at the last iteration")

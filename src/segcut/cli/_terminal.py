@@ -1,49 +1,46 @@
-"""Options and output that the subcommands share."""
+"""Results on standard output; messages and progress on standard error."""
 
 import json
-import re
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Annotated, Any
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
-import typer
-
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-
-
-def panel_option(panel: str, text: str, *names: str, **details: Any) -> Any:
-    """An option that the help lists under a heading."""
-    return typer.Option(*names, help=text, rich_help_panel=panel, **details)
-
-
-def numbers(option: str, text: str, names: str) -> tuple[float, ...]:
-    """Read one number a name, with commas or spaces between them and perhaps brackets around."""
-    try:
-        parts = re.split(r"\s*[,;\s]\s*", text.strip("()[] "))
-        values = [float(part) for part, _ in zip(parts, names.split(","), strict=True)]
-    except ValueError:
-        raise ValueError(f"{option} must be the numbers {names}, not {text!r}") from None
-    return tuple(int(value) if value.is_integer() else value for value in values)
+_BRIEF = 0.5  # Seconds. Shorter work gets no bar.
 
 
 def print_result(as_json: bool, facts: dict[str, Any], sentence: str) -> None:
-    print(json.dumps(facts) if as_json else sentence)
+    print(json.dumps(facts) if as_json else printable(sentence))
 
 
 def remark(message: str) -> None:
-    print(f"segcut: {message}", file=sys.stderr)
+    if sys.stderr:
+        print(f"segcut: {printable(message)}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Names from files must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[float], None] | None]:
-    """A progress callback that draws on standard error, or None if nobody is watching."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """A progress callback, which draws a bar if the work lasts and somebody is watching."""
+    start, is_watched = time.monotonic(), sys.stderr and sys.stderr.isatty()
+    bar = None
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(description, total=1)
-        yield lambda fraction: bar.update(task, completed=fraction)
+    def report(fraction: float) -> None:
+        nonlocal bar
+        if bar is None and is_watched and time.monotonic() - start > _BRIEF:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            bar.console.show_cursor()  # Ctrl-C would leave it hidden.
+            bar.add_task(description, total=1)
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=fraction)
+
+    with ExitStack() as stack:
+        yield report

@@ -1,77 +1,61 @@
 """`segcut batch`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from segcut.cli._model import ModelName
-from segcut.cli._outputs import Backdrop, Padding, TrimFlag, as_color
-from segcut.cli._terminal import JsonFlag, panel_option, print_result, progress_bar, remark
+from segcut.cli._options import FINISH, JSON, MODEL, WRITE, command, flag, option
+from segcut.cli._terminal import print_result, progress_bar, remark
 
-_BOXES, _PHOTOS, _RUN = "A data set of boxes", "A folder of photographs", "Where to run"
 _FAILURES_SHOWN = 10
+_OUTPUT = option("-o --output", "PATH", "A file for COCO and CSV; else a folder.", required=True)
+_BOXES = (
+    option("--images", "FOLDER", "Where the images are, if not in the format's usual place."),
+    option("--format", "NAME", "If unclear: coco, voc, yolo, labelme, csv or photos.", str.lower),
+    flag("--polygons", "Write polygons in place of exact masks."),
+    flag("--replace", "Also cut the objects that have a mask."),
+)
+_PHOTOS = (
+    option("--strokes", "FOLDER", "Strokes, named like the photographs."),
+    option("--priors", "FOLDER", "Coarse masks to refine, likewise."),
+    option("--selections", "FOLDER", "The editor's steps to replay, likewise."),
+    flag("--masks", "Write masks in place of cut-outs."),
+    *FINISH,
+)
+_RUN = (
+    MODEL,
+    option("--workers", "N", "Processes to use. By default, one a core."),
+    option("--scheduler", "ADDRESS", "A Dask scheduler to use instead."),
+)
 
 
-def batch(
-    source: Annotated[
-        Path,
-        typer.Argument(help="COCO, VOC, YOLO, labelme or CSV boxes; or a folder of photographs."),
-    ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="A file for COCO and CSV; otherwise a folder.")
-    ],
-    format: Annotated[
-        str | None,
-        typer.Option(help="coco, voc, yolo, labelme, csv or photos, if it is not clear."),
-    ] = None,
-    images: Annotated[Path | None, panel_option(_BOXES, "The folder of images.")] = None,
-    polygons: Annotated[bool, panel_option(_BOXES, "Write polygons.", "--polygons")] = False,
-    replace: Annotated[
-        bool, panel_option(_BOXES, "Cut objects that have a mask, too.", "--replace")
-    ] = False,
-    strokes: Annotated[Path | None, panel_option(_PHOTOS, "A folder of strokes.")] = None,
-    priors: Annotated[Path | None, panel_option(_PHOTOS, "A folder of masks to refine.")] = None,
-    selections: Annotated[Path | None, panel_option(_PHOTOS, "A folder of selections.")] = None,
-    masks: Annotated[bool, panel_option(_PHOTOS, "Write masks, not cut-outs.", "--masks")] = False,
-    trim: TrimFlag = False,
-    pad: Padding = 0,
-    background: Backdrop = None,
-    model: ModelName = None,
-    workers: Annotated[int | None, panel_option(_RUN, "Processes; by default, one a core.")] = None,
-    scheduler: Annotated[
-        str | None, panel_option(_RUN, "A Dask scheduler to use instead.", metavar="ADDRESS")
-    ] = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Turn a data set's boxes into masks, or cut out a folder. The same command resumes."""
+@command(
+    "source",
+    {
+        WRITE: (_OUTPUT, JSON),
+        "A data set of boxes": _BOXES,
+        "A folder of photographs": _PHOTOS,
+        "How to run": _RUN,
+    },
+)
+def batch(source: Path, output: Path, *, as_json: bool = False, **settings: Any) -> None:
+    """Turn a data set's boxes into masks, or cut out a folder.
+
+    SOURCE is COCO, VOC, YOLO, labelme or CSV boxes, or a folder of photographs. After an
+    interruption, the same command resumes.
+    """
     from segcut.batch import run
 
     with progress_bar("Cutting") as progress:
-        summary = run(
-            source,
-            output,
-            images=images,
-            format=format and format.lower(),
-            polygons=polygons,
-            replace=replace,
-            strokes=strokes,
-            priors=priors,
-            selections=selections,
-            masks=masks,
-            trim=trim,
-            pad=pad,
-            background=as_color(background),
-            model=model,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
+        summary = run(source, output, **settings, progress=progress)
     failures, sheet = summary.failures, summary.report / "index.html"
     for row in failures[:_FAILURES_SHOWN]:
-        remark(f"skipped {printable(row.title)}: {printable(row.note)}")
+        remark(f"skipped {row.title}: {row.note}")
+    if (more := len(failures) - _FAILURES_SHOWN) > 0:
+        remark(f"skipped {more:,} more, which the report lists")
     if summary.kept:
-        advice = "" if replace else "; --replace cuts those that have a mask again"
+        advice = "" if "replace" in settings else "; --replace cuts those that have a mask again"
         remark(f"left {summary.kept:,} crowds or objects with masks as they came{advice}")
     facts = {
         "objects": summary.objects,
@@ -87,9 +71,4 @@ def batch(
     )
     print_result(as_json, facts, sentence)
     if failures:
-        raise typer.Exit(1)
-
-
-def printable(text: str) -> str:
-    """A data set's names must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+        raise click.exceptions.Exit(1)

@@ -1,32 +1,39 @@
 """`segcut box`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from segcut.cli._outputs import Outputs, OverlayPath
-from segcut.cli._terminal import JsonFlag, print_result, remark
+from segcut.cli._options import BINS, JSON, OVERLAY, command, option
+from segcut.cli._outputs import Outputs
+from segcut.cli._terminal import print_result, remark
+
+_PAD = option("--pad", "N", "Pixels to add around the box.", click.IntRange(0, 2**31))
 
 
+@command("image", {"Options": (_PAD, BINS, OVERLAY, JSON)})
 def box(
-    image: Annotated[Path, typer.Argument(help="A photograph.")],
-    bins: Annotated[int, typer.Option(help="Colour bins a channel.")] = 8,
-    pad: Annotated[int, typer.Option(help="Pixels to add on each side.", min=0)] = 0,
-    overlay: OverlayPath = None,
-    as_json: JsonFlag = False,
+    image: Path,
+    *,
+    pad: int = 0,
+    overlay: Path | None = None,
+    as_json: bool = False,
+    **settings: Any,
 ) -> None:
-    """Suggest a box for `segcut cut`: the one whose colours differ most from the rest."""
+    """Suggest a box for `segcut cut`.
+
+    It prints the box in IMAGE whose colours differ most from the rest, as X0,Y0,X1,Y1.
+    """
     import segcut
     from segcut import io
     from segcut._prompts import as_window, mask_of, whole, widened
     from segcut.cli._jobs import Inputs, PictureJob
 
-    outputs = Outputs(cutout=None, mask=None, overlay=overlay, trim=False, pad=0, background=None)
     job = PictureJob(Inputs(image))
-    job.check(outputs, [image])
+    job.check(Outputs(overlay=overlay), [image])
     shape = job.pixels.shape[:2]
-    tight = as_window(segcut.suggest_box(job.pixels, bins=bins), shape)
+    tight = as_window(segcut.suggest_box(job.pixels, **settings), shape)
     rows, columns = widened(tight, pad, shape)
     found = columns.start, rows.start, columns.stop, rows.stop
     if overlay:

@@ -3,27 +3,32 @@
 import contextlib
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from segcut.cli._model import ModelName
+from segcut.cli._options import MODEL, command, flag, option
+from segcut.cli._process import unwind_on_interrupt
 from segcut.cli._terminal import remark
 
 if TYPE_CHECKING:
     from segcut.editor import Item
 
+_OPTIONS = (
+    flag("--no-browser", "Only print the page's address."),
+    option("--port", "N", "By default, a free one.", click.IntRange(0, 65535)),
+    MODEL,
+)
 
+
+@command("[path]", {"Options": _OPTIONS})
 def edit(
-    path: Annotated[
-        Path | None, typer.Argument(help="A photograph, a folder of them, or a batch's output.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
-    port: Annotated[int, typer.Option(help="By default, a free one.", min=0, max=65535)] = 0,
-    model: ModelName = None,
+    path: Path | None = None, *, no_browser: bool = False, port: int = 0, model: str | None = None
 ) -> None:
-    """Cut out objects in a browser, with a box and brushes."""
-    import signal
+    """Cut out objects in a browser, with a box and brushes.
+
+    PATH is a photograph, a folder of them, or the output of a batch, to correct it.
+    """
     import webbrowser
 
     from segcut import editor
@@ -32,21 +37,16 @@ def edit(
 
     job = Job.saved_at(path) if path else None
     source = reviewing(job, remark, model) if job else contextlib.nullcontext(_items(path, model))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that uploads are removed.
-    with (
-        contextlib.suppress(KeyboardInterrupt),
-        source as items,
+    with contextlib.suppress(KeyboardInterrupt), source as items:
+        unwind_on_interrupt()  # So that corrections are written back, and uploads removed.
         # By now, a batch's own model has been found to be permitted.
-        editor.serving(
-            items, port=port, model=job.model if job and job.model else model
-        ) as addresses,
-    ):
-        print(addresses.page, flush=True)
-        remark("the editor is running at the address above; press Ctrl-C to stop it")
-        if browser:
-            webbrowser.open(addresses.once)
-        while True:
-            time.sleep(60)
+        with editor.serving(items, port=port, model=(job and job.model) or model) as addresses:
+            print(addresses.page, flush=True)
+            remark("the editor is running at the address above; press Ctrl-C to stop it")
+            if not no_browser:
+                webbrowser.open(addresses.once)
+            while True:
+                time.sleep(60)
 
 
 def _items(path: Path | None, model: str | None) -> list["Item"]:

@@ -1,18 +1,17 @@
 """`segcut flow`"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from segcut.cli._terminal import JsonFlag, print_result, progress_bar
+from segcut.cli._options import JSON, command
+from segcut.cli._terminal import print_result, progress_bar
 
 
-def flow(
-    problem: Annotated[Path, typer.Argument(help="A DIMACS maximum-flow file.")],
-    as_json: JsonFlag = False,
-) -> None:
-    """Print the maximum flow of a DIMACS problem; with --json, also the cut's source side."""
+@command("problem", {"Options": (JSON,)})
+def flow(problem: Path, *, as_json: bool = False) -> None:
+    """Print the maximum flow of a DIMACS problem.
+
+    PROBLEM is a DIMACS maximum-flow file. The JSON also lists the source side of a minimum cut.
+    """
     from segcut import io
     from segcut.flow import cut_between
 

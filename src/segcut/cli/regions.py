@@ -1,100 +1,80 @@
 """`segcut regions`"""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-import typer
+from segcut.cli._options import (
+    FEATURES,
+    JSON,
+    OVERLAY,
+    WRITE,
+    check_settings,
+    command,
+    one_of,
+    option,
+)
+from segcut.cli._terminal import print_result, remark
 
-from segcut.cli._outputs import OverlayPath
-from segcut.cli._terminal import JsonFlag, panel_option, print_result, remark
-
-if TYPE_CHECKING:
-    from segcut.methods.segmentation import Segmentation
-
-_WRITE, _METHOD = "What to write", "Method"
-
-
-class Method(StrEnum):
-    HIERARCHY = "hierarchy"
-    NORMALIZED_CUT = "normalized-cut"
-    KMEANS = "kmeans"
-    MEAN_SHIFT = "mean-shift"
-    SEPARATION = "separation"
-
-
-# The methods that take each option; the rest refuse it.
-_TAKERS: dict[str, list[Method]] = {
-    "level": [Method.HIERARCHY],
-    "boundaries": [Method.HIERARCHY],
-    "eigenvectors": [Method.HIERARCHY],
-    "features": [method for method in Method if method != Method.SEPARATION],
+_METHODS = {
+    "hierarchy": "regions",
+    "normalized-cut": "normalized_cut",
+    "kmeans": "cluster_pixels",
+    "mean-shift": "cluster_pixels",
+    "separation": "separate_colors",
 }
-_PATCH_TAKERS = [Method.HIERARCHY, Method.NORMALIZED_CUT]  # Clustering needs a vector a pixel.
+_PATCH_TAKERS = "hierarchy", "normalized-cut"  # Clustering needs a vector a pixel.
+_FILES = (
+    option("-o --labels --output output", "FILE", "Each pixel's region, numbered from 1."),
+    OVERLAY,
+    option("--boundaries", "FILE", "hierarchy: each boundary's strength, in grey."),
+    option("--eigenvectors", "FILE", "hierarchy: a sheet of the eigenvectors."),
+)
+_METHOD = (
+    option("-n --segments", "N", "The number of regions. The default method can choose it."),
+    option("--method", "NAME", f"{', '.join(_METHODS)}. By default the first.", one_of(*_METHODS)),
+    option("--level", "X", "hierarchy: keep the boundaries above this, from 0 to 1."),
+    FEATURES,
+)
 
 
+@command("image", {WRITE: (*_FILES, JSON), "Method": _METHOD})
 def regions(
-    context: typer.Context,
-    image: Annotated[Path, typer.Argument(help="A photograph.")],
-    segments: Annotated[
-        int | None, typer.Option("--segments", "-n", help="The number of regions.", min=1)
-    ] = None,
-    output: Annotated[
-        Path | None, panel_option(_WRITE, "The labels, from 1.", "--output", "-o")
-    ] = None,
-    overlay: OverlayPath = None,
-    boundaries: Annotated[
-        Path | None, panel_option(_WRITE, "hierarchy: each boundary's strength, in grey.")
-    ] = None,
-    eigenvectors: Annotated[
-        Path | None, panel_option(_WRITE, "hierarchy: a sheet of the eigenvectors.")
-    ] = None,
-    method: Annotated[
-        Method, panel_option(_METHOD, "How to find the regions.", case_sensitive=False)
-    ] = Method.HIERARCHY,
-    level: Annotated[
-        float | None, panel_option(_METHOD, "hierarchy: keep boundaries above this, from 0 to 1.")
-    ] = None,
-    features: Annotated[
-        str | None, panel_option(_METHOD, "dinov2, or a .npy or picture of your own features.")
-    ] = None,
-    as_json: JsonFlag = False,
+    image: Path,
+    *,
+    segments: int | None = None,
+    method: str = "hierarchy",
+    as_json: bool = False,
+    **settings: Any,
 ) -> None:
     """Split a photograph into many regions."""
     import numpy as np
 
     from segcut import io
-    from segcut.learned.dino import CHECKPOINTS
+    from segcut.cli._jobs import run_method
+    from segcut.io.outputs import check_outputs
+    from segcut.io.write import check_format
 
-    for name, takers in _TAKERS.items():
-        if context.params[name] is not None and method not in takers:
-            raise ValueError(f"--{name} needs --method {' or '.join(takers)}")
-    if segments is None and method not in (Method.HIERARCHY, Method.MEAN_SHIFT):
-        raise ValueError(f"{method} must be told the number of regions, with -n")
-    if segments and (level is not None or method == Method.MEAN_SHIFT):
-        raise ValueError(f"-n cannot go with {method if level is None else '--level'}")
-    if features in CHECKPOINTS and method not in _PATCH_TAKERS:
-        raise ValueError(f"--features {features} needs --method {' or '.join(_PATCH_TAKERS)}")
-    features_file = None if features is None or features in CHECKPOINTS else Path(features)
-    kinds = "output", "overlay", "boundaries", "eigenvectors"
-    files = {kind: str(path) for kind in kinds if (path := context.params[kind])}
-    io.check_outputs(files.values(), [image, features_file])
+    files = {str(each.name): settings.pop(each.name) for each in _FILES if each.name in settings}
+    _check(method, segments, [*files], settings)
+    features = Path(settings.get("features", ""))
+    check_outputs(files.values(), [image, features if features.suffix else None])
     for kind, path in files.items():
-        io.check_format(path, mask=kind == "output")
+        check_format(path, mask=kind == "output")
 
     pixels = io.read_image(image).pixels
-    options: dict[str, Any] = {} if level is None else {"level": level}
-    if features is not None:
-        options["features"] = io.read_features(features_file) if features_file else features
-    result: Any = _run(method, pixels, segments, options)
+    if features.suffix:
+        settings["features"] = io.read_features(features)
+    if _METHODS[method] == "cluster_pixels":
+        settings["method"] = method
+    result = run_method(_METHODS[method], pixels, segments, **settings)
 
-    if output:
+    if output := files.get("output"):
         io.write_labels(output, result.labels)
-    if overlay:
+    if overlay := files.get("overlay"):
         io.write_image(overlay, io.Picture(io.overlay_labels(pixels, result.labels)))
-    if boundaries:
+    if boundaries := files.get("boundaries"):
         io.write_image(boundaries, io.Picture(np.rint(255 * result.boundaries).astype(np.uint8)))
-    if eigenvectors:
+    if eigenvectors := files.get("eigenvectors"):
         io.write_image(eigenvectors, io.Picture(_sheet(result.eigenvectors)))
 
     count = int(result.labels.max())
@@ -107,7 +87,7 @@ def regions(
         "areas": np.bincount(result.labels.ravel())[1:].tolist(),
         "energy": result.energy,
         "terms": result.terms,
-        "files": files,
+        "files": {kind: str(path) for kind, path in files.items()},
     }
     print_result(as_json, facts, f"Found {count:,} region{'' if count == 1 else 's'}")
     if result.status == "not converged":
@@ -116,17 +96,23 @@ def regions(
         remark("wrote nothing; name a file with -o or --overlay")
 
 
-def _run(method: Method, pixels: Any, count: Any, options: dict[str, Any]) -> "Segmentation":
-    import segcut
+def _check(method: str, segments: int | None, files: list[str], settings: dict[str, Any]) -> None:
+    from segcut._arguments import checked_count
+    from segcut.learned.dino import CHECKPOINTS
 
-    match method:
-        case Method.HIERARCHY:
-            return segcut.regions(pixels, count, **options)
-        case Method.NORMALIZED_CUT:
-            return segcut.normalized_cut(pixels, count, **options)
-        case Method.SEPARATION:
-            return segcut.separate_colors(pixels, count)
-    return segcut.cluster_pixels(pixels, count, method=method.value, **options)
+    check_settings(method, [*settings], _METHODS)
+    for kind in "boundaries", "eigenvectors":
+        if kind in files and method != "hierarchy":
+            raise ValueError(f"--{kind} needs --method hierarchy")
+    if segments is None:
+        if method not in ("hierarchy", "mean-shift"):
+            raise ValueError(f"{method} must be told the number of regions, with -n")
+    elif "level" in settings or method == "mean-shift":
+        raise ValueError(f"-n cannot go with {'--level' if 'level' in settings else method}")
+    else:
+        checked_count("-n", segments)
+    if (name := settings.get("features")) in CHECKPOINTS and method not in _PATCH_TAKERS:
+        raise ValueError(f"--features {name} needs --method {' or '.join(_PATCH_TAKERS)}")
 
 
 def _sheet(vectors: Any) -> Any:

@@ -1,56 +1,55 @@
 """`segcut score`"""
 
 import json
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from segcut.cli._terminal import JsonFlag, numbers, panel_option, progress_bar, remark
+from segcut.cli._options import BOX, JSON, command, one_of, option
+from segcut.cli._terminal import progress_bar, remark
 
-_MASKS, _PEOPLE = "Against masks", "Against BSDS .mat files"
 _THRESHOLDS = 99
+_MASKS = (
+    option("--box", BOX, "The box, for the box error. In a volume: three starts, three stops."),
+    option("--boxes", "FILE", "Each image's box: a CSV file of id,x0,y0,x1,y1."),
+    option("--beta-squared", "X", "The weight of recall in F: 1, or the thesis's 0.3."),
+)
+_KINDS = one_of("labels", "boundaries")
+_PEOPLE = (
+    option("--thresholds", "N", f"How many to try on a soft map. By default, {_THRESHOLDS}."),
+    option("--kind", "NAME", "What the pictures hold, if unclear: labels or boundaries.", _KINDS),
+    option("--plot", "FILE", "Draw the precision-recall curve."),
+)
 
 
-class Kind(StrEnum):
-    LABELS = "labels"
-    BOUNDARIES = "boundaries"
-
-
+@command(
+    "result truth",
+    {"Against masks": _MASKS, "Against BSDS .mat files": _PEOPLE, "Output": (JSON,)},
+)
 def score(
-    result: Annotated[
-        Path,
-        typer.Argument(help="A mask, labels, soft boundaries, or ucm2 or segs .mat; or a folder."),
-    ],
-    truth: Annotated[
-        Path, typer.Argument(help="A mask or a BSDS .mat; or a folder, with the results' names.")
-    ],
-    box: Annotated[
-        str | None, panel_option(_MASKS, "The box, for the box error.", metavar="X0,Y0,X1,Y1")
-    ] = None,
-    boxes: Annotated[
-        Path | None, panel_option(_MASKS, "Each image's box: a CSV file of id,x0,y0,x1,y1.")
-    ] = None,
-    beta_squared: Annotated[
-        float | None, panel_option(_MASKS, "The weight of recall in F: 1, or the thesis's 0.3.")
-    ] = None,
-    thresholds: Annotated[
-        int | None, panel_option(_PEOPLE, f"How many to try on a soft map; {_THRESHOLDS} if unset.")
-    ] = None,
-    kind: Annotated[
-        Kind | None,
-        panel_option(_PEOPLE, "What the pictures hold, if that is unclear.", case_sensitive=False),
-    ] = None,
-    plot: Annotated[Path | None, panel_option(_PEOPLE, "Draw the precision-recall curve.")] = None,
-    as_json: JsonFlag = False,
+    result: Path,
+    truth: Path,
+    *,
+    box: tuple[float, ...] | None = None,
+    boxes: Path | None = None,
+    beta_squared: float | None = None,
+    thresholds: int | None = None,
+    kind: str | None = None,
+    plot: Path | None = None,
+    as_json: bool = False,
 ) -> None:
-    """Score masks, regions or boundaries against the truth."""
+    """Score masks, regions or boundaries against the truth.
+
+    RESULT is the mask of a picture or a volume; or labels, soft boundaries, or a .mat file of ucm2
+    or segs. TRUTH is a mask or a BSDS .mat file. Folders of them are paired by name.
+    """
     from segcut import io, metrics
     from segcut._arguments import checked_weight
     from segcut.cli._scoring.masks import MaskSheet
     from segcut.cli._scoring.pairs import find_pairs, is_mat
     from segcut.cli._scoring.people import PeopleSheet
+    from segcut.io.outputs import check_outputs
+    from segcut.io.plot import check_plot
 
     pairs, skipped = find_pairs(result, truth)
     mats = {is_mat(pair.truth) for pair in pairs.values()}
@@ -64,17 +63,17 @@ def score(
         steps = len(metrics.even_thresholds(_THRESHOLDS if thresholds is None else thresholds))
         sheet = PeopleSheet(steps, kind)
         if plot:
-            io.check_plot(plot)
-            io.check_outputs([plot], [result, truth])
+            check_plot(plot)
+            check_outputs([plot], [result, truth])
     else:
         if pairs:
             _refuse("BSDS .mat files", {"thresholds": thresholds, "kind": kind, "plot": plot})
-        known = dict.fromkeys(pairs, numbers("--box", box, "X0,Y0,X1,Y1")) if box else None
+        known = dict.fromkeys(pairs, box) if box else None
         weight = checked_weight("--beta-squared", 1 if beta_squared is None else beta_squared)
         sheet = MaskSheet(weight, io.read_boxes(boxes) if boxes else known)
 
     if skipped and not result.is_dir():
-        raise ValueError(skipped[result.stem])
+        raise ValueError(next(iter(skipped.values())))
     with progress_bar("Scoring") as progress:
         for done, (name, pair) in enumerate(pairs.items(), 1):
             try:
@@ -83,8 +82,7 @@ def score(
                 if not result.is_dir():
                     raise
                 skipped[name] = str(error)
-            if progress:
-                progress(done / len(pairs))
+            progress(done / len(pairs))
 
     if as_json:
         facts = sheet.facts() if sheet.images else {}
@@ -96,7 +94,7 @@ def score(
     if plot and sheet.images and isinstance(sheet, PeopleSheet):
         io.write_precision_recall(plot, sheet.boundaries)
     if skipped:
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
 def _refuse(truths: str, options: dict[str, object]) -> None:

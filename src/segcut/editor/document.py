@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from segcut import io
 from segcut._prompts import BACKGROUND, FOREGROUND
-from segcut.io.overlay import displayable
+from segcut.io.previews import displayable
 from segcut.io.write import lossless_suffix
 from segcut.selection import Selection, _file
 from segcut.selection._actions import Record

@@ -25,20 +25,6 @@ def unpremultiply(samples: np.ndarray) -> np.ndarray:
     return np.dstack([cast(colours / opacity, samples.dtype), alpha])
 
 
-def grow(mask: np.ndarray, radius: int) -> np.ndarray:
-    """Dilate by an octagon, which is near enough to a disc."""
-    mask = mask.copy()
-    for step in range(radius):
-        before = mask.copy()
-        mask[1:] |= before[:-1]
-        mask[:-1] |= before[1:]
-        if step % 2:
-            before = mask.copy()  # spreading the new pixels too reaches the diagonals
-        mask[:, 1:] |= before[:, :-1]
-        mask[:, :-1] |= before[:, 1:]
-    return mask
-
-
 def list_values(values: np.ndarray, limit: int = 6) -> str:
     """Name the commonest of (N,) values or (N, 3) colours, for an error message."""
     if values.ndim == 2:

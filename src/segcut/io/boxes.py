@@ -3,9 +3,9 @@
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 
-from segcut.io.annotations._fields import read_text
 from segcut.io.annotations._table import Table
 from segcut.io.read import reading
+from segcut.io.text import read_text
 
 
 def read_boxes(path: str | PathLike[str]) -> dict[str, tuple[float, ...]]:

@@ -15,4 +15,4 @@ def read_features(path: str | PathLike[str]) -> np.ndarray:
         is_grey = pixels.ndim == 3 and (pixels == pixels[..., :1]).all()
         return pixels[..., 0] if is_grey else pixels
     with reading(path):
-        return np.load(path, mmap_mode="r", allow_pickle=False)
+        return np.lib.format.open_memmap(path, "r")

@@ -2,11 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedWriter, FileIO, UnsupportedOperation
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
+
+_TEMPORARY = ".segcut-"
+_UNDER_WAY: set[Callable[[], None]] = set()
 
 
 def check_outputs(
@@ -41,16 +45,10 @@ def atomic_write(path: str | PathLike[str]) -> Iterator[BinaryIO]:
     """
     destination = _destination(path)
     temporary = _beside(destination)
-    try:
-        with temporary.open("xb") as file:  # unlike `tempfile`, this follows the umask
+    with _writing(path, lambda: temporary.unlink(missing_ok=True)):
+        with _File(FileIO(temporary, "x")) as file:  # Unlike `tempfile`, it follows the umask.
             yield file
         temporary.replace(destination)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(temporary)):
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-        raise
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -58,28 +56,59 @@ def atomic_folder(path: str | PathLike[str]) -> Iterator[Path]:
     """Make a folder that takes the place of `path`, and all in it, only if the block completes."""
     destination = _destination(path, folder=True)
     new, old = _beside(destination), _beside(destination)
-    try:
-        new.mkdir()
-        yield new
-        if destination.exists():
-            destination.rename(old)
-        new.rename(destination)
-    finally:
+
+    def tidy() -> None:
         if old.exists() and not destination.exists():
             old.rename(destination)
         for leftover in new, old:
             shutil.rmtree(leftover, ignore_errors=True)
 
+    with _writing(path, tidy):
+        new.mkdir()
+        yield new
+        if destination.exists():
+            destination.rename(old)
+        new.rename(destination)
+
+
+def discard_unfinished() -> None:
+    """Undo the writes under way, for a process that is about to end without unwinding."""
+    for tidy in _UNDER_WAY.copy():
+        with suppress(OSError):
+            tidy()
+
 
 def remove_leftovers(folder: Path) -> None:
     """Delete the unfinished files that a killed process left in a folder or below it."""
-    for path in folder.rglob(".segcut-*.tmp"):
+    for path in folder.rglob(f"{_TEMPORARY}*.tmp"):
         if path.is_file():
             path.unlink(missing_ok=True)
 
 
+class _File(BufferedWriter):
+    """Given a descriptor, Pillow writes to it, and overlooks a write that a full disk cut short."""
+
+    def fileno(self) -> int:
+        raise UnsupportedOperation("fileno")
+
+
+@contextmanager
+def _writing(path: str | PathLike[str], tidy: Callable[[], None]) -> Iterator[None]:
+    """Always `tidy` up, and blame a failure on `path` and not on a temporary file."""
+    _UNDER_WAY.add(tidy)
+    try:
+        yield
+    except OSError as error:
+        if error.errno and _TEMPORARY in str(error.filename or _TEMPORARY):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        raise
+    finally:
+        tidy()
+        _UNDER_WAY.discard(tidy)
+
+
 def _beside(path: Path) -> Path:
-    return path.with_name(f".segcut-{os.urandom(8).hex()}.tmp")
+    return path.with_name(f"{_TEMPORARY}{os.urandom(8).hex()}.tmp")
 
 
 def _destination(path: str | PathLike[str], folder: bool = False) -> Path:

@@ -5,7 +5,8 @@ from os import PathLike
 import numpy as np
 
 from segcut._prompts import BACKGROUND, FOREGROUND, MAX_LABEL
-from segcut.io._arrays import grow, list_values, to_uint8
+from segcut.features.masks import grow
+from segcut.io._arrays import list_values, to_uint8
 from segcut.io.picture import Picture
 from segcut.io.read import decode
 

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from segcut.io import atomic_write
+from segcut.io.outputs import atomic_write
 from segcut.selection._actions import Record
 from segcut.selection._results import checked_step
 

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from segcut import io, metrics
+from segcut.cli._options import as_box
 from segcut.cli._scoring.pairs import Pair
 from segcut.cli._scoring.table import print_table
 
@@ -20,12 +21,17 @@ class MaskSheet:
     def add(self, name: str, pair: Pair) -> None:
         if self.boxes is not None and name not in self.boxes:
             raise ValueError(f"--boxes has no row for {name}")
-        mask, (truth, ignore) = io.read_mask(pair.result), io.read_truth(pair.truth)
-        pair.check_sizes(mask.shape, truth.shape)
+        if io.is_volume(pair.truth):
+            like, ignore = io.read_volume(pair.truth), None
+            mask, truth = (io.read_volume_mask(path, like) for path in pair)
+        else:
+            mask, (truth, ignore) = io.read_mask(pair.result), io.read_truth(pair.truth)
+            pair.check_sizes(mask.shape, truth.shape)
         scores = metrics.mask_scores(mask, truth, ignore=ignore, beta_squared=self.beta_squared)
         row = {score: getattr(scores, score) for score in _SCORES}
         if self.boxes is not None:
-            row["box_error"] = metrics.box_error(mask, truth, box=self.boxes[name], ignore=ignore)
+            box = as_box(self.boxes[name], mask.ndim)
+            row["box_error"] = metrics.box_error(mask, truth, box=box, ignore=ignore)
         self.images[name] = row
 
     def facts(self) -> dict[str, Any]:

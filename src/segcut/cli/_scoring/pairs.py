@@ -8,6 +8,7 @@ from segcut.io.read import reading
 _SUFFIXES = {
     *(".mat", ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"),
     *(".avif", ".heic", ".heif", ".pbm", ".pgm", ".ppm", ".pnm", ".pfm"),
+    *(".nii", ".nii.gz", ".nrrd"),
 }
 
 
@@ -33,7 +34,7 @@ def find_pairs(result: Path, truth: Path) -> tuple[dict[str, Pair], dict[str, st
     if not truth.is_dir():
         if result.is_dir():
             raise ValueError(f"{result} is a folder, so the truth must be one too, not {truth}")
-        return {result.stem: Pair(result, truth)}, {}
+        return {_split(result)[0]: Pair(result, truth)}, {}
     pairs, problems = {}, {}
     for name in sorted(results.keys() | truths.keys() if result.is_dir() else results):
         ours, theirs = results.get(name, []), truths.get(name, [])
@@ -53,10 +54,16 @@ def _by_stem(path: Path) -> dict[str, list[Path]]:
     with reading(path):
         path.stat()
         if not path.is_dir():
-            return {path.stem: [path]}
+            return {_split(path)[0]: [path]}
         for file in sorted(path.iterdir()):
-            if file.suffix.lower() in _SUFFIXES and not file.name.startswith("."):
-                found.setdefault(file.stem, []).append(file)
+            stem, suffix = _split(file)
+            if suffix in _SUFFIXES and not stem.startswith("."):
+                found.setdefault(stem, []).append(file)
         if not found:
-            raise ValueError("it holds no pictures or .mat files")
+            raise ValueError("it holds no pictures, volumes or .mat files")
     return found
+
+
+def _split(path: Path) -> tuple[str, str]:
+    suffix = ".nii.gz" if path.name.lower().endswith(".nii.gz") else path.suffix.lower()
+    return path.name[: len(path.name) - len(suffix)], suffix

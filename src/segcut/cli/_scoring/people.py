@@ -10,6 +10,7 @@ import numpy as np
 from segcut import io, metrics
 from segcut.cli._scoring.pairs import Pair, is_mat
 from segcut.cli._scoring.table import print_table
+from segcut.io.bsds import HumanSegmentations
 from segcut.io.read import reading
 from segcut.io.results import Result, read_result
 
@@ -81,7 +82,7 @@ class PeopleSheet:
 
 
 def _scores(
-    result: Result, truth: io.HumanSegmentations, thresholds: list[float]
+    result: Result, truth: HumanSegmentations, thresholds: list[float]
 ) -> tuple[list[metrics.Counts], list[metrics.RegionScores]]:
     cuts: Iterable[np.ndarray]
     if result.kind == "labels":

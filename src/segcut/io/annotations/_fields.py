@@ -1,43 +1,16 @@
 """Values that every format holds: numbers, boxes, sizes and names."""
 
-import json
 import math
 import reprlib
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from segcut.io.annotations.dataset import Target
 from segcut.io.read import reading
+from segcut.io.text import read_bytes, read_json
 
 Corners = tuple[float, float, float, float]
-
-
-def read_json(path: Path) -> Any:
-    with reading(path):
-        try:
-            return json.loads(path.read_bytes())
-        except RecursionError:
-            raise ValueError("its JSON is nested too deeply") from None
-        except json.JSONDecodeError as error:
-            raise ValueError(f"it is not valid JSON: {error}") from None
-        except UnicodeDecodeError:
-            raise ValueError("it is not Unicode text; save it as UTF-8") from None
-
-
-def read_text(path: Path) -> str:
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise ValueError("it is not UTF-8 text (perhaps UTF-16 or ANSI); save it as UTF-8")
-    return text
-
-
-def read_lines(path: Path) -> list[str]:
-    with reading(path):
-        return read_text(path).splitlines()
 
 
 def glimpse(path: Path) -> str:
@@ -52,6 +25,9 @@ def glimpse(path: Path) -> str:
 def has_keys(path: Path, *keys: str) -> bool:
     """Whether a file is a JSON object with these keys, or a damaged one with the first."""
     try:
+        with reading(path):  # Searching is much quicker than parsing. The zeros are UTF-16's.
+            if f'"{keys[0]}"'.encode() not in read_bytes(path).replace(b"\0", b""):
+                return False
         document = read_json(path)
     except ValueError:
         return f'"{keys[0]}"' in glimpse(path)
@@ -116,11 +92,11 @@ def recorded_size(width: Any, height: Any) -> tuple[float, float] | None:
     return size if min(size) > 0 else None
 
 
-def unused(name: str, taken: Container[str], key: Callable[[str], str] = str) -> str:
+def unused(name: str, taken: Collection[str], key: Callable[[str], str] = str) -> str:
     """`name`, with a number if its `key` is taken."""
     candidate, count = name, 1
     while key(candidate) in taken:
-        count += 1
+        count = count + 1 if count < 9 else max(count + 1, len(taken))  # Never a long search.
         candidate = f"{name}-{count}"
     return candidate
 

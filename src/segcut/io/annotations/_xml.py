@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from segcut.io.read import reading
+from segcut.io.text import read_bytes
 
 
 def read_xml(path: Path) -> Element:
@@ -17,7 +18,7 @@ def read_xml(path: Path) -> Element:
     parser.EntityDeclHandler = _refuse_entity
     with reading(path):
         try:
-            parser.Parse(path.read_bytes(), True)
+            parser.Parse(read_bytes(path), True)
         except expat.ExpatError as error:
             raise ValueError(f"it is not valid XML: {error}") from None
     return builder.close()

@@ -16,6 +16,7 @@ from segcut.io.annotations._polygons import is_only_a_box
 from segcut.io.annotations._rle import from_segmentation
 from segcut.io.annotations.dataset import Entry, Target
 from segcut.io.outputs import atomic_write, check_outputs
+from segcut.io.text import read_json
 
 
 class Coco(OneFile):
@@ -30,7 +31,7 @@ class Coco(OneFile):
     ) -> None:
         file = fields.only_one(source, files, self.recognises, "COCO file")
         self.files, self.entries = [file], []
-        self._document = document = fields.read_json(file)
+        self._document = document = read_json(file)
         for key in "images", "annotations":
             if not isinstance(document, dict) or not isinstance(document.get(key), list):
                 raise ValueError(f'cannot read {file}: a COCO file needs a list of "{key}"')

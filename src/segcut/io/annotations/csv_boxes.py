@@ -22,6 +22,7 @@ from segcut.io.annotations._table import Row, Table
 from segcut.io.annotations.dataset import Entry, Target
 from segcut.io.outputs import atomic_write, check_outputs
 from segcut.io.read import reading
+from segcut.io.text import read_text
 
 _COLUMN = "segmentation"
 
@@ -42,7 +43,7 @@ class CsvBoxes(OneFile):
     ) -> None:
         file = fields.only_one(source, files, self.recognises, "table of boxes")
         with reading(file):
-            self._table = table = Table(fields.read_text(file))
+            self._table = table = Table(read_text(file))
             self._rows = list(table.rows())
         self.files, self.entries = [file], []
         self._masks = table.column(_COLUMN)

@@ -67,13 +67,16 @@ No two pieces overlap. It runs in worker processes, so it pickles, and holds no 
 """
 
 
-class Dataset(ABC):
+class Annotations(ABC):
     """A data set of boxes, which can write itself again with masks."""
 
     format: str
+    suffixes: tuple[str, ...]
     entries: list[Entry]
     files: list[Path]
     """The annotation files that were read."""
+    kept: int = 0
+    """How many objects are no targets, because they have a mask already or are crowds."""
 
     @abstractmethod
     def encoder(self, *, polygons: bool) -> Encoder:
@@ -86,14 +89,6 @@ class Dataset(ABC):
     @abstractmethod
     def write(self, output: Path, content_of: Callable[[Entry], Any]) -> None:
         """Write the data set. An entry whose `Encoded.content` is None stays as it came."""
-
-
-class Annotations(Dataset):
-    """A data set in an annotation format, whose masks can be read back."""
-
-    suffixes: tuple[str, ...]
-    kept: int = 0
-    """How many objects are no targets, because they have a mask already or are crowds."""
 
     @abstractmethod
     def __init__(

@@ -22,6 +22,7 @@ from segcut.io.annotations._rle import from_segmentation
 from segcut.io.annotations._tree import FilePerImage, copy
 from segcut.io.annotations.dataset import Encoded, Encoder, Entry, Piece
 from segcut.io.outputs import atomic_write
+from segcut.io.text import read_json
 
 
 class Labelme(FilePerImage):
@@ -32,7 +33,7 @@ class Labelme(FilePerImage):
         return fields.has_keys(file, "shapes")
 
     def _read(self, file: Path, name: str, folders: list[Path]) -> Entry | None:
-        document = fields.read_json(file)
+        document = read_json(file)
         if not isinstance(document, dict) or "shapes" not in document:
             return None
         if not isinstance(shapes := document["shapes"], list):
@@ -68,7 +69,7 @@ class Labelme(FilePerImage):
         if entry.image == self._root / entry.name:  # The file could not be read.
             copy(entry.image, path)
             return
-        document = fields.read_json(self._root / entry.name)
+        document = read_json(self._root / entry.name)
         shapes = document["shapes"]
         rectangles = list(_rectangles(shapes))
         added = zip(entry.targets, content, strict=True) if content is not None else []
@@ -87,7 +88,7 @@ class Labelme(FilePerImage):
             file.write(json.dumps(document, indent=2).encode() + b"\n")
 
     def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
-        shapes = fields.read_json(self._root / entry.name)["shapes"] if entry.targets else []
+        shapes = read_json(self._root / entry.name)["shapes"] if entry.targets else []
         rectangles = list(_rectangles(shapes))
         found = (rectangles[int(target.id) - 1][1] for target in entry.targets)
         return [

@@ -21,6 +21,7 @@ from segcut.io.annotations.dataset import Encoded, Encoder, Entry, Piece, Target
 from segcut.io.labels import read_labels
 from segcut.io.outputs import atomic_write
 from segcut.io.read import read_image
+from segcut.io.text import read_lines
 
 CLASSES = (
     *("aeroplane", "bicycle", "bird", "boat", "bottle", "bus", "car", "cat", "chair", "cow"),
@@ -53,7 +54,7 @@ class Voc(Tree):
         self._taken: set[str] = set()
         above = split_at_annotations(files[0].parent.absolute())[0]
         if (label_map := (above or self._root) / _LABEL_MAP).is_file():
-            names = (line.partition(":")[0].strip() for line in fields.read_lines(label_map))
+            names = (line.partition(":")[0].strip() for line in read_lines(label_map))
             self._listed = [name for name in names if name and not name.startswith("#")][1:]
         for image_sets in self._finder.subfolders([self._root], ["ImageSets"]):
             for file in sorted(image_sets.rglob("*.txt")):

@@ -15,6 +15,7 @@ from segcut.io.annotations._tree import FilePerImage, copy, split_at_annotations
 from segcut.io.annotations.dataset import Encoded, Encoder, Entry, Piece, Target
 from segcut.io.outputs import atomic_write
 from segcut.io.read import reading
+from segcut.io.text import read_bytes, read_lines
 
 _ROW = re.compile(r"^[ \t]*\d+(\.0*)?([ \t,;]+-?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?){4}", re.M)
 _CLASS_LIST = re.compile(r"_?(classes|labels)\.txt|.*\.(names|labels)", re.I)
@@ -46,12 +47,11 @@ class Yolo(FilePerImage):
         for folder in dict.fromkeys([files[0].parent, self._root, above or self._root]):
             for file in sorted(filter(Path.is_file, folder.iterdir())):
                 if _CLASS_LIST.fullmatch(file.name) and not self.recognises(file):
-                    names = filter(None, map(str.strip, fields.read_lines(file)))
+                    names = filter(None, map(str.strip, read_lines(file)))
                     self._names = self._names or {str(at): name for at, name in enumerate(names)}
                 elif file.suffix.lower() in (".yaml", ".yml"):
                     with reading(file):
-                        if re.search(rb"^kpt_shape:", file.read_bytes(), re.M):
-                            raise ValueError("its rows hold key points, so they cannot hold masks")
+                        self._names = _yaml_names(bytes(read_bytes(file))) or self._names
                 else:
                     continue
                 if file.is_relative_to(self._root):
@@ -61,7 +61,7 @@ class Yolo(FilePerImage):
         image, problem = self._locate([file.stem], folders)
         if problem and self._source != file and not self.recognises(file):
             return None  # A README, or a list of classes or images.
-        rows = _rows(fields.read_lines(file))
+        rows = _rows(read_lines(file))
         targets = tuple(self._target(number, row) for number, row in self._chosen(rows))
         self.kept += len(rows) - len(targets)
         self._copies.pop(Path(name), None)
@@ -80,7 +80,7 @@ class Yolo(FilePerImage):
         if content is None:
             copy(self._root / entry.name, path)
             return
-        lines = fields.read_lines(self._root / entry.name)
+        lines = read_lines(self._root / entry.name)
         rows = _rows(lines)
         for target, points in zip(entry.targets, content, strict=True):
             if points is not None:
@@ -90,7 +90,7 @@ class Yolo(FilePerImage):
             file.writelines(f"{line}\n".encode() for line in lines)
 
     def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
-        rows = _rows(fields.read_lines(self._root / entry.name)) if entry.targets else []
+        rows = _rows(read_lines(self._root / entry.name)) if entry.targets else []
         masks: list[NDArray[np.bool_] | None] = []
         for target in entry.targets:
             numbers = rows[int(target.id) - 1].numbers
@@ -100,6 +100,24 @@ class Yolo(FilePerImage):
                 points = np.array(numbers, float).reshape(-1, 2) * shape[::-1]
                 masks.append(from_segmentation([points.ravel().tolist()], shape))
         return masks
+
+
+def _yaml_names(data: bytes) -> dict[str, str]:
+    """The `names` of a data.yaml, which are a list or are numbered. Other YAML files have none."""
+    import yaml
+
+    if re.search(rb"^kpt_shape:", data, re.M):
+        raise ValueError("its rows hold key points, so they cannot hold masks")
+    try:
+        settings = yaml.load(data, yaml.BaseLoader)  # All is text: a class may be called "no".
+    except yaml.YAMLError:  # Names only label the report, so they are not worth a refusal.
+        return {}
+    names = settings.get("names") if isinstance(settings, dict) else None
+    if isinstance(names, list):
+        names = {str(at): name for at, name in enumerate(names)}
+    if not isinstance(names, dict):
+        return {}
+    return {at: name for at, name in names.items() if isinstance(name, str)}
 
 
 def _rows(lines: list[str]) -> list[_Row]:

@@ -1,4 +1,4 @@
-"""Reading seeds and priors, with their axes turned to match a volume's."""
+"""Reading seeds, priors and masks, with their axes turned to match a volume's."""
 
 from itertools import product
 from os import PathLike
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from segcut._prompts import MAX_LABEL, as_prior, as_seeds
+from segcut.io._arrays import list_values
 from segcut.io.read import reading
 from segcut.io.strokes import read_strokes
 from segcut.io.volumes import _frames
@@ -49,6 +50,22 @@ def read_volume_prior(path: str | PathLike[str], like: Volume) -> np.ndarray:
         # Resamplers differ on where a coarse grid starts, by less than one of its voxels.
         _check_place(volume, like, np.maximum(np.divide(like.shape, values.shape), 1) - _ROUNDING)
         return as_prior(values, 3)
+
+
+def read_volume_mask(path: str | PathLike[str], like: Volume) -> np.ndarray:
+    """Read zero and one other value as a boolean mask, on the grid of `like`."""
+    volume = read_volume(path)
+    with reading(path):
+        values = _aligned(volume, like)
+        if values.shape != like.shape:
+            raise ValueError(f"its shape is {values.shape}, but {like.path} has {like.shape}")
+        _check_place(volume, like, _ROUNDING)
+        mask = values != 0
+        if np.any(mask & (values != values.max())):
+            raise ValueError(
+                f"a mask holds 0 and one greater value, not {list_values(values.ravel())}"
+            )
+        return mask
 
 
 def _aligned(volume: Volume, like: Volume) -> np.ndarray:

@@ -1,0 +1,3 @@
+from .runner import Summary, run
+
+__all__ = ["Summary", "run"]
