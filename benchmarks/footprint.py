@@ -10,8 +10,17 @@ from pathlib import Path
 import numpy as np
 
 import segcut
-from benchmarks.datasets import DATA, samples
-from benchmarks.measure import show
+from benchmarks.datasets import samples
+from benchmarks.measure import geometric_mean, show
+from segcut import io
+
+PEER = """
+import sys, cv2
+x0, y0, x1, y1 = map(int, sys.argv[3:])
+box = x0, y0, x1 - x0, y1 - y0
+mask = cv2.grabCut(cv2.imread(sys.argv[1]), None, box, None, None, 5, cv2.GC_INIT_WITH_RECT)[0]
+cv2.imwrite(sys.argv[2], mask % 2 * 255)
+"""
 
 
 def peak_resident():
@@ -59,24 +68,51 @@ def run():
         [python("-m", __name__, kind)[1].strip().split("|") for kind in ("own", "wide")],
     )
     with tempfile.TemporaryDirectory() as folder:
-        photo = next(DATA.glob("grabcut50/images/llama.*"))
-        box = next(sample.box for sample in samples("grabcut50") if sample.name == "llama")
-        cut = (
-            "cut",
-            photo,
-            "--box",
-            ",".join(map(str, box)),
-            "--method",
-            "one-cut",
-            "--mask",
-            f"{folder}/mask.png",
-        )
-        runs = {"--help": ["--help"], "cut, first run": cut, "cut, later run": cut}
-        rows = [
-            (name, f"{python('-m', 'segcut', *arguments, NUMBA_CACHE_DIR=folder)[0]:.2f} s")
-            for name, arguments in runs.items()
-        ]
+        whole_processes(Path(folder))
+
+
+def whole_processes(folder, rounds=3):
+    """`segcut cut` beside a script around cv2.grabCut, on each 640 x 480 image of grabcut50."""
+    photos = [sample for sample in samples("grabcut50") if sample.image.shape[:2] == (480, 640)]
+    # Both programs keep their bytecode, as they do when installed.
+    caches = {
+        "NUMBA_CACHE_DIR": folder,
+        "PYTHONPYCACHEPREFIX": folder,
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+
+    def commands(sample):
+        photo, box = folder / f"{sample.name}.jpg", ",".join(map(str, sample.box))
+        io.write_image(photo, io.Picture(sample.image))
+        cut = "-m", "segcut", "cut", photo, "--box", box
+        peer = "-c", PEER, photo, folder / "peer.png", *sample.box
+        return peer, (*cut, "--mask", folder / "mask.png"), (*cut, "-o", folder / "cutout.png")
+
+    peer, mask, cutout = commands(photos[0])
+    runs = {"cut --mask, first run": mask, "cut -o, next": cutout}
+    runs["--help"] = "-m", "segcut", "--help"
+    rows = [(name, f"{python(*command, **caches)[0]:.2f} s") for name, command in runs.items()]
     show("Whole processes", ["Command", "Time"], rows)
+
+    python(*peer, **caches)
+    times = {
+        sample.name: np.min(
+            [[python(*each, **caches)[0] for each in commands(sample)] for _ in range(rounds)],
+            axis=0,
+        )
+        for sample in photos
+    }
+    times["Geometric mean"] = [
+        geometric_mean(column) for column in zip(*times.values(), strict=True)
+    ]
+    show(
+        "Whole processes on a 640 x 480 JPEG, caches warm",
+        ["Photograph", "cv2.grabCut script", "cut --mask", "cut -o", "Speed of --mask"],
+        [
+            (name, *(f"{each:.2f} s" for each in row), f"{row[0] / row[1]:.2f}x")
+            for name, row in times.items()
+        ],
+    )
 
 
 if __name__ == "__main__":

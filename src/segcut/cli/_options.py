@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from segcut.cli._process import defer_unused_modules
+
 Sections = dict[str, Sequence[click.Option]]
 
 
@@ -34,6 +36,7 @@ def command(paths: str, sections: Sections) -> Callable[[Callable[..., None]], c
 
     def decorate(function: Callable[..., None]) -> click.Command:
         def call(**given: Any) -> None:
+            defer_unused_modules()
             function(**{k: v for k, v in given.items() if v is not None and v is not False})
 
         arguments = [

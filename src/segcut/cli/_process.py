@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from importlib import util
 from io import TextIOWrapper
 
 from segcut.io.outputs import discard_unfinished
@@ -34,6 +35,18 @@ def take_over() -> None:
     os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may be any bytes.
+
+
+def defer_unused_modules() -> None:
+    """SciPy touches every name of NumPy's, which would import a Fortran tool and a test kit."""
+    import numpy
+
+    for name in "f2py", "testing":
+        if f"numpy.{name}" not in sys.modules and (spec := util.find_spec(f"numpy.{name}")):
+            spec.loader = loader = util.LazyLoader(spec.loader)  # type: ignore[arg-type]
+            sys.modules[spec.name] = module = util.module_from_spec(spec)
+            loader.exec_module(module)
+            setattr(numpy, name, module)
 
 
 def unwind_on_interrupt() -> None:

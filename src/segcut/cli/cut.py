@@ -30,7 +30,7 @@ _METHOD = (
     option(
         "--method",
         "NAME",
-        f"{', '.join(_METHODS)}. By default the first, or with no prompt the second.",
+        f"One of {', '.join(_METHODS)}. By default segment, or with no prompt salient.",
         one_of(*_METHODS),
     ),
     shared.MODEL,

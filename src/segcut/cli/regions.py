@@ -31,7 +31,12 @@ _FILES = (
 )
 _METHOD = (
     option("-n --segments", "N", "The number of regions. The default method can choose it."),
-    option("--method", "NAME", f"{', '.join(_METHODS)}. By default the first.", one_of(*_METHODS)),
+    option(
+        "--method",
+        "NAME",
+        "hierarchy (the default), normalized-cut, kmeans, mean-shift or separation.",
+        one_of(*_METHODS),
+    ),
     option("--level", "X", "hierarchy: keep the boundaries above this, from 0 to 1."),
     FEATURES,
 )

@@ -1,5 +1,7 @@
 """Small operations on pixel arrays that need neither SciPy nor a compiler."""
 
+from functools import reduce
+
 import numpy as np
 
 from segcut.matting._samples import cast, full_scale
@@ -9,8 +11,9 @@ def to_uint8(samples: np.ndarray) -> np.ndarray:
     """Map zero to 0 and full scale to 255."""
     if samples.dtype == np.uint8:
         return samples
-    scaled = np.nan_to_num(samples.astype(np.float32)) / np.float32(full_scale(samples.dtype))
-    return np.rint(scaled.clip(0, 1) * 255).astype(np.uint8)
+    white = full_scale(samples.dtype)
+    scaled = np.nan_to_num(samples.clip(0, white).astype(np.float32)) / np.float32(white)
+    return np.rint(scaled * 255).astype(np.uint8)
 
 
 def to_uint16(samples: np.ndarray, white: int) -> np.ndarray:
@@ -25,10 +28,28 @@ def unpremultiply(samples: np.ndarray) -> np.ndarray:
     return np.dstack([cast(colours / opacity, samples.dtype), alpha])
 
 
+def is_grey(pixels: np.ndarray) -> bool:
+    """Whether all channels, along the last axis, are the same."""
+    first, *others = np.moveaxis(pixels, -1, 0)
+    return all(np.array_equal(first, other) for other in others)
+
+
+def extremes(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pixel's least and greatest channel. NumPy is slow to reduce along so short an axis."""
+    planes = np.moveaxis(pixels, -1, 0)
+    return reduce(np.minimum, planes), reduce(np.maximum, planes)
+
+
+def packed(colours: np.ndarray) -> np.ndarray:
+    """8-bit RGB as numbers 0xRRGGBB."""
+    red, green, blue = np.moveaxis(colours, -1, 0)
+    return (red.astype(np.int32) << 8 | green) << 8 | blue
+
+
 def list_values(values: np.ndarray, limit: int = 6) -> str:
     """Name the commonest of (N,) values or (N, 3) colours, for an error message."""
     if values.ndim == 2:
-        values = to_uint8(values) @ np.array([1 << 16, 1 << 8, 1])
+        values = packed(to_uint8(values))
         form = "#{:06x}"
     else:
         form = "{:g}"

@@ -7,7 +7,6 @@ belongs to the host program.
 import logging
 import re
 import struct
-import warnings
 from contextlib import suppress
 from io import BytesIO
 from typing import BinaryIO
@@ -17,29 +16,33 @@ from PIL import ExifTags, Image
 
 from segcut.io._arrays import to_uint16
 from segcut.io._decoded import Decoded
+from segcut.io._switches import no_exif_warnings
 from segcut.io.picture import check_size
 
 
 def decode_jpeg(file: BinaryIO) -> Decoded:
     from PIL.JpegImagePlugin import JpegImageFile
 
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about broken EXIF
-        return from_pillow(JpegImageFile(file))
+    with no_exif_warnings():
+        image = JpegImageFile(file)
+    return from_pillow(image)
 
 
 def decode_png(file: BinaryIO) -> Decoded:
     from PIL.PngImagePlugin import PngImageFile
 
-    data = file.read()
-    image = PngImageFile(BytesIO(data))
-    depth = data[24]
+    depth = file.read(25)[24:]
+    file.seek(0)
+    image = PngImageFile(file)
     # Pillow also overlooks the transparent level of grey with fewer than 8 bits.
-    if depth == 16 or (image.mode in ("1", "L") and image.has_transparency_data):
+    if depth == b"\x10" or (image.mode in ("1", "L") and image.has_transparency_data):
         from imagecodecs import apng_decode
 
         check_size(*image.size)
         logging.getLogger("imagecodecs").addFilter(_is_not_about_interlacing)
-        return _with_metadata(image, apng_decode(data, index=0))
+        image.load()  # It checks the file, and finds any EXIF after the pixels.
+        file.seek(0)
+        return _with_metadata(image, apng_decode(file.read(), index=0))
     return from_pillow(image)
 
 
@@ -53,7 +56,8 @@ def decode_avif(file: BinaryIO) -> Decoded:
     from PIL.AvifImagePlugin import AvifImageFile
 
     data = file.read()
-    image = AvifImageFile(BytesIO(data))
+    with no_exif_warnings():
+        image = AvifImageFile(BytesIO(data))
     # Neither library tells the bit depth, which is in the "pixel information" box.
     box = re.search(rb"pixi\0{4}.(.)", data, re.DOTALL)
     if box and (depth := ord(box[1])) > 8:
@@ -132,9 +136,6 @@ def _with_metadata(
 
 def _orientation(image: Image.Image) -> int:
     """The EXIF orientation. Like a viewer, show the picture as stored if that is unreadable."""
-    with (
-        warnings.catch_warnings(action="ignore", category=UserWarning),
-        suppress(SyntaxError, struct.error),
-    ):
+    with no_exif_warnings(), suppress(SyntaxError, struct.error):
         return image.getexif().get(ExifTags.Base.Orientation, 1)
     return 1

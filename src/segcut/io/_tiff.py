@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffFrame, TiffPage, TiffPageSeries
 
+from segcut._pixels import MAX_PIXELS
 from segcut.io._arrays import to_uint8, unpremultiply
 from segcut.io._decoded import Decoded
 from segcut.io._pillow import from_pillow
@@ -23,6 +24,10 @@ def decode_tiff(file: BinaryIO) -> Decoded:
         series = _only_image(tiff)
         page = series.keyframe
         check_size(page.imagewidth, page.imagelength)
+        if series.size > 4 * MAX_PIXELS:
+            raise ValueError(
+                f"its shape {series.shape} is over the limit of {4 * MAX_PIXELS:,} samples"
+            )
         check_whole(page, tiff)
         samples = np.moveaxis(series.asarray(), [series.axes.index(a) for a in "YX"], [0, 1])
         samples = samples.reshape(page.imagelength, page.imagewidth, -1)

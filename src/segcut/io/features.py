@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from segcut.io._arrays import is_grey
 from segcut.io.read import read_image, reading
 
 
@@ -12,7 +13,6 @@ def read_features(path: str | PathLike[str]) -> np.ndarray:
     """Read the array of a NumPy `.npy` file, or the pixels of a picture."""
     if Path(path).suffix.lower() != ".npy":
         pixels = read_image(path).pixels
-        is_grey = pixels.ndim == 3 and (pixels == pixels[..., :1]).all()
-        return pixels[..., 0] if is_grey else pixels
+        return pixels[..., 0] if pixels.ndim == 3 and is_grey(pixels) else pixels
     with reading(path):
         return np.lib.format.open_memmap(path, "r")

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segcut.io._arrays import is_grey, packed
 from segcut.io.outputs import atomic_write
 from segcut.io.picture import Picture
 from segcut.io.read import decode
@@ -28,9 +29,9 @@ PALETTE = np.array(
 def write_labels(path: str | PathLike[str], labels: ArrayLike) -> None:
     """Write (H, W) labels exactly. Up to 255, a PNG gets a palette, so that people can see them."""
     array = np.asarray(labels)
-    if array.ndim != 2 or array.dtype.kind not in "bui" or array.min(initial=0) < 0:
+    if array.ndim != 2 or not array.size or array.dtype.kind not in "bui" or array.min() < 0:
         raise ValueError(f"labels must be (H, W) integers from 0, not {array.shape} {array.dtype}")
-    array = array.astype(np.min_scalar_type(int(array.max(initial=0))))
+    array = array.astype(np.min_scalar_type(int(array.max())))
     check_format(path, mask=True, pixels=array)
     if array.dtype != np.uint8 or Path(path).suffix.lower() != ".png":
         write_image(path, Picture(array))
@@ -49,7 +50,10 @@ def read_labels(path: str | PathLike[str]) -> np.ndarray:
     if decoded.indices is not None:
         return decoded.upright(decoded.indices)
     pixels = np.atleast_3d(decoded.picture().pixels)
-    if (pixels == pixels[..., :1]).all():
+    if is_grey(pixels):
         return pixels[..., 0]
-    rows = np.ascontiguousarray(pixels).view(f"V{pixels.shape[2] * pixels.itemsize}")
-    return np.unique(rows, return_inverse=True)[1].reshape(pixels.shape[:2]) + 1
+    if pixels.dtype == np.uint8 and pixels.shape[2] == 3:
+        colours = packed(pixels)
+    else:
+        colours = pixels.view(f"V{pixels.shape[2] * pixels.itemsize}")[..., 0]
+    return np.unique(colours, return_inverse=True)[1].reshape(colours.shape) + 1

@@ -5,7 +5,7 @@ from os import PathLike
 import numpy as np
 
 from segcut._prompts import as_prior
-from segcut.io._arrays import list_values
+from segcut.io._arrays import extremes, is_grey, list_values
 from segcut.io.read import decode, reading
 from segcut.matting._samples import full_scale
 
@@ -33,8 +33,10 @@ def read_mask(path: str | PathLike[str]) -> np.ndarray:
             return opaque
 
     pixels = np.atleast_3d(picture.pixels)
-    level = pixels.max(axis=2)
-    if (level - pixels.min(axis=2) <= _NOISE * level.max()).all():
+    darkest, level = extremes(pixels)
+    if not np.isfinite(pixels).all():
+        raise ValueError(f"cannot read {path}: it holds NaN or infinite values")
+    if (level - darkest).max() <= _NOISE * level.max():
         mask, found = _from_grey(level), level.ravel()
     else:
         mask = _from_zero_and_one_other(pixels)
@@ -57,22 +59,23 @@ def read_prior(path: str | PathLike[str]) -> np.ndarray:
     if alpha is not None and alpha.min() < alpha.max():
         values = alpha
     else:
-        values = pixels[..., 0] if (pixels == pixels[..., :1]).all() else read_mask(path)
+        values = pixels[..., 0] if is_grey(pixels) else read_mask(path)
     with reading(path):
         return as_prior(values, 2)
 
 
 def _from_zero_and_one_other(values: np.ndarray) -> np.ndarray | None:
     values = np.atleast_3d(values)
-    mask = np.count_nonzero(values, axis=2) > 0
+    mask = extremes(values != 0)[1]
     others = values[mask]
     return mask if not mask.all() and (others == others[:1]).all() else None
 
 
 def _from_grey(level: np.ndarray) -> np.ndarray | None:
+    marked, top = level != 0, level.max()
+    if not np.any(marked & (level != top)) and (top == 1 or not marked.all()):
+        return marked
     values, counts = np.unique(level, return_counts=True)
-    if values.tolist() in ([0], [1], [0, values[-1].item()]):
-        return level != 0
 
     # An 8-bit mask is sometimes saved in a deeper type without being rescaled.
     white = 255 if 2 < values[-1] <= 255 else full_scale(level.dtype)

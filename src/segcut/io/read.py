@@ -11,6 +11,7 @@ from typing import BinaryIO
 from segcut.io._decoded import Decoded
 from segcut.io.picture import Picture
 
+MAX_BYTES = 16 * 10**9  # The most pixels, in four channels of the deepest type.
 TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
 
 # How a file starts, and its decoder. AVIF is a kind of HEIF, so it comes first.
@@ -43,7 +44,13 @@ def read_image(path: str | PathLike[str]) -> Picture:
 def decode(path: str | PathLike[str]) -> Decoded:
     """Read an image as it is stored."""
     with reading(path), Path(path).open("rb") as file:
+        check_bytes(Path(path).stat().st_size, MAX_BYTES)
         return _decode(file)
+
+
+def check_bytes(size: int, most: int) -> None:
+    if size > most:
+        raise ValueError(f"it is over the limit of {most // 10**9} GB")
 
 
 @contextmanager
@@ -59,6 +66,8 @@ def reading(path: str | PathLike[str]) -> Iterator[None]:
 
 
 def _decode(file: BinaryIO) -> Decoded:
+    if not file.seekable():
+        raise ValueError("it is a pipe; save it as a file")
     start = file.read(64)
     file.seek(0)
     for signature, module, function in _SIGNATURES:

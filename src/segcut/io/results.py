@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segcut.io._arrays import list_values
+from segcut.io._arrays import is_grey, list_values
 from segcut.io.bsds import read_bsds_result
 from segcut.io.labels import read_labels
 from segcut.io.read import read_image, reading
@@ -37,10 +37,10 @@ def read_result(path: str | PathLike[str], kind: str | None = None) -> Result:
         with reading(path):
             return Result("ucm2", [found], ucm_strength(found).shape)
     pixels = np.atleast_3d(read_image(path).pixels)
-    grey, is_grey = pixels[..., 0], (pixels == pixels[..., :1]).all()
+    grey, has_colour = pixels[..., 0], not is_grey(pixels)
     with reading(path):
-        kind = kind or (_kind_of(grey) if is_grey else "labels")
-        if kind == "boundaries" and not is_grey:
+        kind = kind or ("labels" if has_colour else _kind_of(grey))
+        if kind == "boundaries" and has_colour:
             raise ValueError("a boundary map must be grey")
     return Result(kind, [read_labels(path) if kind == "labels" else grey], grey.shape)
 

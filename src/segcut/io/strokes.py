@@ -6,7 +6,7 @@ import numpy as np
 
 from segcut._prompts import BACKGROUND, FOREGROUND, MAX_LABEL
 from segcut.features.masks import grow
-from segcut.io._arrays import list_values, to_uint8
+from segcut.io._arrays import extremes, is_grey, list_values, to_uint8
 from segcut.io.picture import Picture
 from segcut.io.read import decode
 
@@ -62,7 +62,7 @@ def _seeds(picture: Picture, indices: np.ndarray | None) -> np.ndarray:
     rgb = np.broadcast_to(to_uint8(pixels), (*pixels.shape[:2], 3))
     if alpha is not None and not (painted := alpha > alpha.max() / 2).all():
         return _from_paint(rgb, painted)
-    if _are_indices(pixels) and (pixels == pixels[..., :1]).all():
+    if _are_indices(pixels) and is_grey(pixels):
         return pixels[..., 0].astype(np.uint8)
     if indices is None or not _are_indices(indices):
         return _from_paint(rgb, _off_canvas(rgb))
@@ -88,10 +88,8 @@ def _are_indices(values: np.ndarray) -> bool:
 
 def _off_canvas(rgb: np.ndarray) -> np.ndarray:
     """Where an opaque picture differs clearly from its black or white canvas."""
-    red, green, blue = np.moveaxis(rgb, 2, 0)
-    from_black = np.maximum(np.maximum(red, green), blue)
-    from_white = 255 - np.minimum(np.minimum(red, green), blue)
-    distance = min(from_black, from_white, key=lambda each: np.count_nonzero(each > 16))
+    darkest, from_black = extremes(rgb)
+    distance = min(from_black, 255 - darkest, key=lambda each: np.count_nonzero(each > 16))
     if np.mean(distance > 16) > 0.6:
         raise ValueError(f"it has no plain canvas, but {list_values(rgb.reshape(-1, 3))}")
     painted = distance > max(distance.max() * 0.4, 16)
@@ -110,7 +108,7 @@ def _from_paint(rgb: np.ndarray, painted: np.ndarray) -> np.ndarray:
     """Label the painted pixels by colour, leaving blends unmarked and refusing other colours."""
     colours = rgb[painted]
     red, green, blue = colours.T.astype(np.int16)
-    light, dark = np.maximum.reduce([red, green, blue]), np.minimum.reduce([red, green, blue])
+    dark, light = extremes(colours.astype(np.int16))
     chroma = light - dark
     grey = chroma < 64
     # A hue is within 20 degrees of red, or 45 of green, when the other two channels are close.

@@ -4,21 +4,20 @@ import json
 from pathlib import Path
 from typing import Any
 
-from segcut.io.read import reading
+from segcut.io.read import check_bytes, reading
 
 MAX_BYTES = 4 * 10**9
-_BLOCK = 2**24
+_BLOCK = 2**20
 
 
 def read_bytes(path: Path) -> bytearray:
     data = bytearray()
     with path.open("rb") as file:
-        size = path.stat().st_size  # A pipe has none.
-        while max(size, len(data)) <= MAX_BYTES:
-            if not (block := file.read(min(size + 1, _BLOCK) if size else _BLOCK)):
-                return data
+        check_bytes(path.stat().st_size, MAX_BYTES)
+        while block := file.read(_BLOCK):
             data += block
-    raise ValueError(f"it is over the limit of {MAX_BYTES // 10**9} GB")
+            check_bytes(len(data), MAX_BYTES)  # A pipe does not tell its size beforehand.
+    return data
 
 
 def read_json(path: Path) -> Any:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segcut.io._arrays import list_values, to_uint8
+from segcut.io._arrays import is_grey, list_values, to_uint8
 from segcut.io.masks import read_mask
 from segcut.io.read import decode
 
@@ -33,7 +33,7 @@ def read_truth(path: str | PathLike[str]) -> Truth:
     decoded = decode(path)
     picture = decoded.picture()
     pixels = np.atleast_3d(to_uint8(picture.pixels))
-    if (pixels == pixels[..., :1]).all():
+    if is_grey(pixels):
         level = pixels[..., 0]
         counts = np.bincount(level.ravel(), minlength=256)
         if counts[_GREY] and counts[255] and counts[[0, _GREY, 255]].sum() == level.size:

@@ -98,6 +98,8 @@ def write_image(
         A colour to lay the picture on, which makes it opaque. JPEG and BMP need one if the
         picture has alpha.
     """
+    if not isinstance(picture, Picture):
+        raise ValueError(f"picture must be a Picture, not {type(picture).__name__}")
     if background is not None:
         picture = picture.laid_on(background)
     pixels, alpha = np.atleast_3d(picture.pixels), picture.alpha
@@ -123,9 +125,10 @@ def write_image(
 def write_mask(path: str | PathLike[str], mask: np.ndarray) -> None:
     """Write an (H, W) mask as 8-bit grey: 255 where it is true and 0 elsewhere."""
     check_format(path, mask=True)
-    if np.ndim(mask) != 2:
-        raise ValueError(f"mask must be (H, W), not {np.shape(mask)}")
-    write_image(path, Picture(np.asarray(mask, bool) * np.uint8(255)))
+    array = np.asarray(mask)
+    if array.ndim != 2 or not array.size or array.dtype.kind not in "buif":
+        raise ValueError(f"mask must be (H, W) booleans, not {array.shape} {array.dtype}")
+    write_image(path, Picture(array.astype(bool, copy=False) * np.uint8(255)))
 
 
 def lossless_suffix(pixels: np.ndarray) -> str:

@@ -1,12 +1,15 @@
 """COCO's run-length encoding: down the columns, and zeros first."""
 
-import warnings
+import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from segcut.io.annotations.dataset import Piece
+
+_NUMBER = "[P-o]{0,7}[0-O]"
+_FARTHEST = 4  # Image sizes. Filling a polygon takes memory for its whole outline.
 
 
 def to_rle(piece: Piece, shape: tuple[int, int]) -> dict[str, Any]:
@@ -29,19 +32,46 @@ def to_rle(piece: Piece, shape: tuple[int, int]) -> dict[str, Any]:
 
 
 def from_segmentation(segmentation: Any, shape: tuple[int, int]) -> NDArray[np.bool_]:
-    """Decode RLE, packed or not, or a list of polygons as x, y, x, y, ..."""
+    """Decode RLE, packed or not, or a list of polygons as x, y, x, y, ...
+
+    pycocotools trusts its input with memory, so it sees only polygons that have been checked.
+    """
+    if isinstance(segmentation, list):
+        segmentation = _filled(segmentation, shape)
+    if tuple(segmentation["size"]) != tuple(shape):
+        raise ValueError(f"the mask has shape {segmentation['size']}, and the image {shape}")
+    counts = segmentation["counts"]
+    runs = counts if isinstance(counts, list) else _unpacked(counts)
+    if min(runs) < 0 or sum(runs) != shape[0] * shape[1]:
+        raise ValueError("the mask's runs do not add up to the image's size")
+    return np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(shape, order="F")
+
+
+def _filled(polygons: list[Any], shape: tuple[int, int]) -> dict[str, Any]:
     from pycocotools import mask as coco
 
-    if isinstance(segmentation, list):
-        # pycocotools takes four numbers for a box, and they enclose nothing anyway.
-        polygons = [polygon for polygon in segmentation if len(polygon) > 4]
-        if not polygons:
-            return np.zeros(shape, bool)
-        segmentation = coco.merge(coco.frPyObjects(polygons, *shape))
-    elif tuple(segmentation["size"]) != tuple(shape):
-        raise ValueError(f"the mask has shape {segmentation['size']}, and the image {shape}")
-    elif isinstance(segmentation["counts"], list):
-        segmentation = coco.frPyObjects(segmentation, *shape)
-    with warnings.catch_warnings():  # Its arrays predate NumPy 2's `copy` keyword.
-        warnings.filterwarnings("ignore", "__array__", DeprecationWarning)
-        return coco.decode(segmentation).astype(bool)
+    # It takes four numbers for a box, and they enclose nothing anyway.
+    outlines = [np.array(polygon, float).ravel() for polygon in polygons if len(polygon) > 4]
+    if not all(len(each) > 4 and (abs(each) <= _FARTHEST * max(shape)).all() for each in outlines):
+        raise ValueError("a polygon of the mask is damaged, or lies far outside the image")
+    if not outlines:
+        return {"size": shape, "counts": [shape[0] * shape[1]]}
+    merged = coco.merge(coco.frPyObjects([each.tolist() for each in outlines], *shape))
+    return {"size": shape, "counts": merged["counts"].decode()}
+
+
+def _unpacked(text: str) -> list[int]:
+    """Signed numbers in groups of five bits. From the fourth on, each adds to the last but one.
+
+    >>> _unpacked("021O1")
+    [0, 2, 1, 1, 2]
+    """
+    if not re.fullmatch(f"(?:{_NUMBER})*+", text):
+        raise ValueError("the mask's packed runs are damaged")
+    runs: list[int] = []
+    for number in re.findall(_NUMBER, text):
+        value = sum((ord(letter) - 48) % 32 << 5 * at for at, letter in enumerate(number))
+        if (ord(number[-1]) - 48) & 16:
+            value -= 1 << 5 * len(number)
+        runs.append(value + (runs[-2] if len(runs) > 2 else 0))
+    return runs

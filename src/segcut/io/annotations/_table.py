@@ -4,8 +4,10 @@ import csv
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from io import StringIO
 from typing import NamedTuple
 
+from segcut.io._switches import long_csv_cells
 from segcut.io.annotations import _fields as fields
 
 _DELIMITERS = ",;\t|"
@@ -47,7 +49,7 @@ class Table:
     """Raises ValueError if no header names an image and a box."""
 
     def __init__(self, text: str) -> None:
-        self._lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+        self._lines = list(StringIO(text, newline=""))
         self.delimiter, self.header = self._find_header()
         self.label = self.column(_LABEL, but=self.image)
         self.id = self.column("id objectid annotationid boxid", but=self.image)
@@ -129,13 +131,11 @@ def _split(lines: list[str], delimiter: str, *, strict: bool) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     start = 0
     while True:
-        limit = csv.field_size_limit(2**30)  # Masks are long, and the limit is the process's.
         try:
-            cells = next(reader, None)
+            with long_csv_cells():  # They may hold masks.
+                cells = next(reader, None)
         except csv.Error as error:
             raise ValueError(f"line {start + 1} has a stray quote: {error}") from None
-        finally:
-            csv.field_size_limit(limit)
         if cells is None:
             return
         yield Row(start + 1, cells, "".join(lines[start : reader.line_num]))

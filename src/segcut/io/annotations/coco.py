@@ -109,7 +109,7 @@ class Coco(OneFile):
             yield "\n]"
         yield "\n}\n"
 
-    def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
+    def _masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
         records = (self._objects[place] for place in self._places[entry.name])
         found = (isinstance(record, dict) and record.get("segmentation") for record in records)
         return [from_segmentation(mask, shape) if mask else None for mask in found]

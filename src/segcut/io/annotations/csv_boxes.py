@@ -46,7 +46,7 @@ class CsvBoxes(OneFile):
             self._table = table = Table(read_text(file))
             self._rows = list(table.rows())
         self.files, self.entries = [file], []
-        self._masks = table.column(_COLUMN)
+        self._mask_column = table.column(_COLUMN)
         finder = ImageFinder()
         folders = [images] if images else finder.around(file.parent)
         find = cache(partial(finder.find, folders=folders))
@@ -54,7 +54,7 @@ class CsvBoxes(OneFile):
         groups: dict[Path | str, dict[int, Target]] = defaultdict(dict)
         objects = ((at, row) for at, row in enumerate(self._rows) if table.is_object(row))
         for number, (place, row) in enumerate(objects, 1):
-            if row.cell(self._masks) not in ("", "[]") and not replace:
+            if row.cell(self._mask_column) not in ("", "[]") and not replace:
                 self.kept += 1
                 continue
             try:
@@ -94,17 +94,17 @@ class CsvBoxes(OneFile):
         header = self._table.header
         if content is not None:  # It starts with a bracket, so no spreadsheet sees a formula.
             cell = json.dumps(content[0], separators=(",", ":"), sort_keys=True)
-        elif self._masks is None and row.line >= header.line and row.cells:
+        elif self._mask_column is None and row.line >= header.line and row.cells:
             cell = _COLUMN if row.cells == header.cells else ""
         else:
             return row.text
         text = row.text.rstrip("\r\n")
         end = row.text[len(text) :]
-        column = len(header.cells) if self._masks is None else self._masks
+        column = len(header.cells) if self._mask_column is None else self._mask_column
         if len(row.cells) <= column:
             padding = [""] * (column + 1 - len(row.cells))
             return text + self._joined([*padding, cell]) + end
-        rest = row.cells[column + (self._masks is not None) :]
+        rest = row.cells[column + (self._mask_column is not None) :]
         return self._joined([*row.cells[:column], cell, *rest]) + end
 
     def _joined(self, cells: list[str]) -> str:
@@ -112,8 +112,8 @@ class CsvBoxes(OneFile):
         csv.writer(line, delimiter=self._table.delimiter).writerow(cells)
         return line.getvalue().removesuffix("\r\n")
 
-    def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
-        cells = (self._rows[place].cell(self._masks) for place in self._places[entry.name])
+    def _masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
+        cells = (self._rows[place].cell(self._mask_column) for place in self._places[entry.name])
         return [from_segmentation(json.loads(cell), shape) if cell else None for cell in cells]
 
 

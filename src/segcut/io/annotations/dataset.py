@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut._prompts import Window
+from segcut.io.read import reading
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,11 @@ class Annotations(ABC):
     def recognises(file: Path) -> bool:
         """Whether a file is in this format, by its content."""
 
-    @abstractmethod
     def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
         """The mask that the files hold for each target, if any. Read with `replace` to see all."""
+        with reading(f"the masks of {entry.name}"):
+            return self._masks(entry, shape)
+
+    @abstractmethod
+    def _masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
+        """It may fail in any way if they are damaged."""

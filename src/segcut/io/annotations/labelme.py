@@ -87,7 +87,7 @@ class Labelme(FilePerImage):
         with atomic_write(path) as file:
             file.write(json.dumps(document, indent=2).encode() + b"\n")
 
-    def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
+    def _masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
         shapes = read_json(self._root / entry.name)["shapes"] if entry.targets else []
         rectangles = list(_rectangles(shapes))
         found = (rectangles[int(target.id) - 1][1] for target in entry.targets)

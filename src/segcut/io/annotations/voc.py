@@ -152,7 +152,7 @@ class Voc(Tree):
             with atomic_write(path) as file:
                 file.write(base64.b64decode(png))
 
-    def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
+    def _masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
         if not entry.targets or not (file := self._old_masks[entry.name][0]).is_file():
             return [None] * len(entry.targets)
         objects = read_labels(file)

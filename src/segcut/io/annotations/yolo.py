@@ -89,7 +89,7 @@ class Yolo(FilePerImage):
         with atomic_write(path) as file:
             file.writelines(f"{line}\n".encode() for line in lines)
 
-    def masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
+    def _masks(self, entry: Entry, shape: tuple[int, int]) -> list[NDArray[np.bool_] | None]:
         rows = _rows(read_lines(self._root / entry.name)) if entry.targets else []
         masks: list[NDArray[np.bool_] | None] = []
         for target in entry.targets:

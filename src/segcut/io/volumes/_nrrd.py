@@ -7,8 +7,10 @@ import nrrd
 import numpy as np
 
 from segcut.io.outputs import atomic_write
+from segcut.io.read import MAX_BYTES, check_bytes
 from segcut.io.volumes.volume import RAS, Volume, check_voxels, in_millimetres, known_unit
 
+_MOST_LINES = 100_000
 _LPS = "left-posterior-superior"
 _TO_RAS = {
     **dict.fromkeys([RAS, "ras"], (1, 1, 1)),
@@ -28,6 +30,7 @@ def read(path: Path) -> Volume:
         axes = _spatial_axes(header)
         order = axes + [axis for axis in range(len(header["sizes"])) if axis not in axes]
         check_voxels(header["sizes"][order])
+        _check_data(header, path)
         voxels = nrrd.read_data(header, file, str(path)).transpose(order)
 
     geometry = {field: header[field] for field in _WHOLE_FIELDS if field in header}
@@ -46,6 +49,17 @@ def read(path: Path) -> Volume:
     affine[:3] *= np.c_[list(_TO_RAS.get(space, (1, 1, 1)))] * in_millimetres(unit)
     spacing, space = np.linalg.norm(directions, axis=1), RAS if space in _TO_RAS else space
     return Volume(voxels, tuple(spacing), "nrrd", path, unit, affine, space, geometry)
+
+
+def _check_data(header: dict[str, Any], path: Path) -> None:
+    """pynrrd would skip lines for ever, or read a device that never ends."""
+    fields = {key.replace(" ", ""): value for key, value in header.items()}
+    data = path.parent / fields.get("datafile", path.name)
+    if not data.is_file():
+        raise ValueError(f"its data file {data} is missing")
+    check_bytes(data.stat().st_size, MAX_BYTES)
+    if fields.get("lineskip", 0) > _MOST_LINES:
+        raise ValueError(f"its line skip is over the limit of {_MOST_LINES:,}")
 
 
 def _spatial_axes(header: dict[str, Any]) -> list[int]:

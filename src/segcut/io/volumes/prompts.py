@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from segcut._prompts import MAX_LABEL, as_prior, as_seeds
-from segcut.io._arrays import list_values
+from segcut.io._arrays import is_grey, list_values
 from segcut.io.read import reading
 from segcut.io.strokes import read_strokes
 from segcut.io.volumes import _frames
@@ -71,7 +71,7 @@ def read_volume_mask(path: str | PathLike[str], like: Volume) -> np.ndarray:
 def _aligned(volume: Volume, like: Volume) -> np.ndarray:
     """The one channel of `volume`, each axis running as the same axis of `like` does."""
     values = volume.voxels.reshape(*volume.shape, -1)
-    if values.shape[3] > 1 and (values != values[..., :1]).any():
+    if not is_grey(values):
         raise ValueError(f"it has {values.shape[3]} channels, not one")
     values = values[..., 0]
     if (mapping := _index_mapping(volume, like)) is not None:

@@ -48,6 +48,8 @@ def format_of(path: Path) -> Format:
     """The format of a path's content."""
     if path.is_dir():
         return "frames"
+    if path.exists() and not path.is_file():  # Looking at a pipe would use up its start.
+        raise ValueError("it is not a regular file")
     with path.open("rb") as file:
         start = file.read(4096)
     if start.startswith(b"\x1f\x8b"):

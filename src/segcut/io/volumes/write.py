@@ -42,7 +42,9 @@ def write_volume_mask(path: str | PathLike[str], mask: np.ndarray, like: Volume)
 
 def write_volume_labels(path: str | PathLike[str], labels: np.ndarray, like: Volume) -> None:
     """Like `write_volume_mask`, for labels from 0 to 255, which are stored as they are."""
-    if not np.array_equal(small := np.asarray(labels).astype(np.uint8), labels):
+    array = np.asarray(labels)
+    is_small = array.size and array.dtype.kind in "buif" and 0 <= array.min() <= array.max() < 256
+    if not (is_small and np.array_equal(small := array.astype(np.uint8), array)):
         raise ValueError("labels must be whole numbers from 0 to 255")
     _write(Path(path), small, like)
 
