@@ -67,6 +67,13 @@ class Cells:
             array = array.take(self.holding(axis, finer), axis)
         return array
 
+    def numbers(self, pixels: NDArray[np.intp], finer: "Cells") -> NDArray[np.intp]:
+        """The flat numbers of the blocks that hold the `finer` blocks of these flat numbers."""
+        *leading, columns = (self.holding(axis, finer) for axis in range(len(self.shape)))
+        first = np.ravel_multi_index(np.ix_(*leading), self.grid[:-1]) * self.grid[-1]
+        rows = pixels // len(columns)
+        return first.take(rows) + columns.take(pixels - rows * len(columns))
+
     def holding(self, axis: int, finer: "Cells | None" = None) -> NDArray[np.intp]:
         """Along one axis, the block that holds the centre of each pixel or `finer` block."""
         step = finer.factors[axis] if finer else 1

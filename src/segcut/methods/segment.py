@@ -15,8 +15,8 @@ from segcut._prompts import (
     as_prior,
     as_seeds,
     as_window,
-    box_for,
     confined,
+    inside_frame,
     mask_of,
     whole,
     within,
@@ -113,7 +113,7 @@ def from_prompt(
     else:
         everything = whole(pixels.shape)
         scene = Scene(pixels, region_around(box or everything, pixels), smoothness)
-        framed = within(box_for(box, seeds) or everything, scene.region)
+        framed = within(inside_frame(box or everything, pixels.shape), scene.region)
         coarse_seeds = shrink_seeds(seeds[scene.region], scene.cells)
         coarse = from_box(scene, framed, coarse_seeds, is_snug=box not in (None, everything))
     best = refine(scene.pixels, scene.cells, coarse, _fixed(scene, box, seeds))
