@@ -14,18 +14,21 @@ from segcut import Selection, editor
 
 STROKES = 8
 STOPWATCH = """() => {
-    addEventListener("pointerup", (event) => (window.released = event.timeStamp), true);
+    addEventListener("pointerup", (event) => {
+        [window.released, window.waited] = [event.timeStamp, []];
+    }, true);
     document.getElementById("mask").addEventListener("painted", () =>
-        setTimeout(() => (window.waited = performance.now() - window.released)));
+        setTimeout(() => window.waited.push(performance.now() - window.released)));
 }"""
 
 
 def released(page, points):
+    """The seconds until a mask is first painted, and until the final one is."""
     press_and_move(page, points)
     page.mouse.up()
     page.wait_for_timeout(500)  # Asking meanwhile would take time from the page.
     settle(page)
-    return page.evaluate("window.waited") / 1000
+    return np.take(page.evaluate("window.waited"), [0, -1]) / 1000
 
 
 def strokes_across(mask, random):
@@ -67,8 +70,9 @@ def run():
     rows = []
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         for sample in samples("hires"):
-            times, theirs = measure(browser, sample, Path(folder)), opencv_at_640(sample)
-            figures = times[0], np.median(times[1:]), np.median(times), theirs
-            rows.append((sample.name, *map(ms, figures), f"{np.median(times) / theirs:.3f}"))
-    columns = ["Image", "The box", "Median stroke", "Median of all", "cv2.grabCut at 640", "Ratio"]
-    show(f"Pointer release to painted mask: a box and {STROKES} strokes", columns, rows)
+            (box, *strokes), theirs = measure(browser, sample, Path(folder)), opencv_at_640(sample)
+            ours = *box, np.median(strokes, axis=0)[1]
+            figures = (f"{ms(seconds)} ({seconds / theirs:.2f})" for seconds in ours)
+            rows.append((sample.name, *figures, ms(theirs)))
+    columns = ["Image", "Box, coarse", "Box, sharp", "Median stroke", "cv2.grabCut at 640"]
+    show("Pointer release to painted mask, and its share of OpenCV's time", columns, rows)

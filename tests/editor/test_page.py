@@ -2,6 +2,8 @@
 
 import base64
 import json
+import sys
+import tempfile
 import threading
 from contextlib import ExitStack
 
@@ -10,7 +12,7 @@ import pytest
 from PIL import Image
 
 import segcut
-from benchmarks.browser import chromium, drag, on_screen, settle
+from benchmarks.browser import chromium, drag, on_screen, press_and_move, settle
 from segcut import editor
 from segcut.editor.document import Document
 
@@ -25,8 +27,9 @@ def browser():
 
 
 @pytest.fixture
-def edit(browser):
+def edit(browser, tmp_path, monkeypatch):
     """Start a server on a path, and open its page. No script may fail or leave the server."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     problems = []
     with ExitStack() as stack:
 
@@ -219,6 +222,22 @@ def test_drawing_goes_on_and_a_stale_result_is_never_shown(edit, folder, truth, 
     settle(page)
     assert page.evaluate("window.paints") == 1
     assert np.array_equal(pixels(page) > 0, truth == 1)
+
+
+def test_a_rough_mask_is_painted_while_the_sharp_one_is_cut(edit, folder, truth, monkeypatch):
+    module, release = sys.modules["segcut.methods.segment"], threading.Event()
+    refine = module.refine
+    monkeypatch.setattr(module, "_QUICKLY_SHARP", 0)
+    monkeypatch.setattr(module, "refine", lambda *given: release.wait(60) and refine(*given))
+    page = edit(folder / "a2.png")
+    page.evaluate("window.mask.addEventListener('painted', () => (document.title = 'painted'))")
+    press_and_move(page, BOX)
+    page.mouse.up()
+    page.wait_for_function("() => document.title === 'painted'")
+    assert page.get_attribute("#stage", "aria-busy") == "true"
+    release.set()
+    settle(page)
+    assert np.array_equal(pixels(page) > 0, truth > 0)
 
 
 def test_errors_appear_in_plain_words(edit, folder):

@@ -2,8 +2,10 @@ import json
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 from unittest.mock import Mock
 from urllib.parse import urlsplit
 
@@ -11,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from segcut import editor, io
+from segcut import Selection, editor, io
 from segcut.editor import routes, workspace
 from segcut.editor.workspace import StaleError, Workspace
 from segcut.selection import _cuts
@@ -26,6 +28,12 @@ def ask(address, path="", method="GET", body=None, **headers):
         response = connection.getresponse()
         response.body = response.read()
         return response
+
+
+def put(page, number, steps):
+    lease = json.loads(ask(page, f"api/items/{number}/begin", "POST").body)["lease"]
+    body = json.dumps({"lease": lease, "serial": 1, "steps": steps})
+    return json.loads(ask(page, f"api/items/{number}/steps", "PUT", body).body)
 
 
 @pytest.fixture
@@ -78,9 +86,7 @@ def test_uploads_are_bounded(addresses, folder, monkeypatch):
     [[1], [{"box": [1, 2]}], [{"stroke": {}}], [{"mask": [5]}], [{"method": {"name": []}}], 3],
 )
 def test_damaged_steps_are_refused_and_not_saved(addresses, folder, steps):
-    lease = json.loads(ask(addresses.page, "api/items/0/begin", "POST").body)["lease"]
-    body = json.dumps({"lease": lease, "serial": 1, "steps": steps})
-    assert ask(addresses.page, "api/items/0/steps", "PUT", body).status == 422
+    assert "error" in put(addresses.page, 0, steps)
     assert not list(folder.glob("*.json"))
 
 
@@ -125,6 +131,43 @@ def test_work_that_cannot_be_saved_is_reported_and_survives_a_reload(folder, tmp
     space = Workspace([editor.Item(folder / "a2.png", work=tmp_path / "gone" / "w.json")], tmp_path)
     assert "no folder" in space.update(0, space.begin(0)["lease"], 1, [BOX])["unsaved"]
     assert [step["box"] for step in space.begin(0)["steps"]] == [BOX["box"]]
+
+
+def test_a_full_disk_loses_no_work_silently(folder, truth, photo, monkeypatch, caplog):
+    full = Mock(side_effect=OSError(28, "No space left on device"))
+    with editor.serving(editor.items_in(folder)[0]) as addresses:
+        monkeypatch.setattr(Path, "replace", full)
+        monkeypatch.setattr(tempfile, "mkdtemp", full)
+        assert "No space" in put(addresses.page, 0, [BOX])["unsaved"]
+        assert b"No space" in ask(addresses.page, "api/items/0/export/mask").body
+        rescued = ask(addresses.page, "api/items/0/export/selection").body
+    assert "a2.png could not be saved" in caplog.text
+    assert len(list(folder.iterdir())) == 2
+    (folder / "s.json").write_bytes(rescued)
+    assert np.array_equal(Selection.load(folder / "s.json", photo).mask, truth > 0)
+
+
+def test_a_dropped_picture_is_kept_if_its_work_was_not_saved(folder, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with editor.serving([]) as addresses:
+        for name in "untouched.png", "saved.png", "../un%20saved.png":
+            ask(addresses.page, f"api/items?name={name}", "POST", (folder / "a2.png").read_bytes())
+        put(addresses.page, 1, [BOX])
+        put(addresses.page, 2, [BOX])
+        ask(addresses.page, "api/items/1/export/cutout")
+    picture, _ = sorted(tmp_path.glob("segcut-*/*"))
+    assert picture.name.endswith("un-saved.png")
+    assert f"segcut edit {picture}" in caplog.text
+    assert Workspace([editor.Item(picture)], tmp_path).begin(0)["steps"][0]["box"] == BOX["box"]
+
+
+def test_a_large_box_is_drawn_roughly_first(photo, tmp_path):
+    Image.fromarray(photo.repeat(7, axis=0).repeat(7, axis=1)).save(tmp_path / "large.bmp")
+    space, rough = Workspace([editor.Item(tmp_path / "large.bmp")], tmp_path), []
+    steps = [{"box": np.multiply(BOX["box"], 7).tolist()}]
+    sharp = space.update(0, space.begin(0)["lease"], 1, steps, rough.append)
+    first, last = (np.repeat(each["labels"], each["lengths"]) for each in (*rough, sharp))
+    assert 0 < np.mean(first != last) < 0.01
 
 
 def test_few_pictures_stay_open(folder, tmp_path):

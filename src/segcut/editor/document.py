@@ -11,14 +11,19 @@ from numpy.typing import NDArray
 
 from segcut import io
 from segcut._prompts import BACKGROUND, FOREGROUND
+from segcut.flow import Progress
 from segcut.io.previews import displayable
 from segcut.io.write import lossless_suffix
+from segcut.methods.segment import Preview
 from segcut.selection import Selection, _file
 from segcut.selection._actions import Record
 from segcut.selection._patch import runs_of
 
 _MOST_SHOWN = 16_000_000  # Phones refuse larger canvases. The mask is always at full size.
 _MOST_LOSSLESS = 2_000_000  # Larger pictures are shown as JPEG, which is quicker.
+
+Drawing = dict[str, Any]
+"""The labels as runs, and the places of the strokes that are erased."""
 
 
 class StepError(ValueError):
@@ -38,29 +43,28 @@ class Document:
         self.model = self._selection.model
 
     def solve(
-        self, steps: list[Record], check: Callable[..., None] | None = None
+        self, steps: list[Record], check: Progress | None = None, preview: Preview | None = None
     ) -> NDArray[np.uint8]:
         """The labels that `steps` give. `check` is called often, and may raise to cancel."""
         with self._lock:
+            selection = self._selection
             try:
-                self._selection.replay(steps, progress=check)
+                selection.replay(steps, progress=check, preview=preview)
             except ValueError as error:
-                raise StepError(error, len(self._selection.steps)) from None
-            labels = self._selection.labels
-        if self.picture.alpha is not None:
-            labels[self.picture.alpha == 0] = BACKGROUND
-        return labels
+                raise StepError(error, len(selection.steps)) from None
+            if self.picture.alpha is None:
+                return selection.labels
+            return self.picture.visible(selection.result).labels
 
     def describe(
-        self, steps: list[Record], check: Callable[..., None]
-    ) -> tuple[dict[str, Any], list[Record]]:
-        """What the page draws (the labels as runs, and the erased strokes), and what is saved."""
+        self, steps: list[Record], check: Progress, rough: Callable[[Drawing], object] | None = None
+    ) -> tuple[Drawing, list[Record]]:
+        """What the page draws, and what is saved. A `rough` drawing may come first."""
         with self._lock:
-            check()
-            labels = self.solve(steps, check)
-            erased, solved = self._selection.erased, self._selection.solved_steps
-        values, lengths = runs_of(labels)
-        return {"labels": values.tolist(), "lengths": lengths.tolist(), "erased": erased}, solved
+            check(0)
+            preview = rough and (lambda mask: rough(_drawing(mask + np.uint8(BACKGROUND))))
+            drawing = _drawing(self.solve(steps, check, preview))
+            return drawing | {"erased": self._selection.erased}, self._selection.solved_steps
 
     def steps_in(self, data: bytes) -> list[Record]:
         """The steps of a selection file, which cannot bring a model of its own."""
@@ -81,13 +85,16 @@ class Document:
         io.write_image(path, io.Picture(pixels, alpha, self.picture.icc_profile))
         return path
 
-    def export(self, kind: str, steps: list[Record], folder: Path) -> Path:
-        """Write the "cutout", "mask" or "selection" into a folder."""
+    def selection_file(self, steps: list[Record]) -> bytes:
+        """It needs no room on the disk, so it can rescue the work when that is full."""
         with self._lock:
-            labels, solved = self.solve(steps), self._selection.solved_steps
-        if kind == "selection":
-            _file.write(path := folder / "segcut.json", self.shape, solved, model=self.model)
-        elif kind == "cutout":
+            self.solve(steps)
+            return _file.as_bytes(self.shape, self._selection.solved_steps, model=self.model)
+
+    def export(self, kind: str, steps: list[Record], folder: Path) -> Path:
+        """Write the "cutout", "labels" or "mask" into a folder."""
+        labels = self.solve(steps)
+        if kind == "cutout":
             path = folder / f"cutout{lossless_suffix(self.picture.pixels)}"
             io.write_image(path, io.cut_out(self.picture, labels > BACKGROUND))
         elif kind == "labels":
@@ -95,3 +102,8 @@ class Document:
         else:
             io.write_mask(path := folder / "mask.png", labels >= FOREGROUND)
         return path
+
+
+def _drawing(labels: NDArray[np.uint8]) -> Drawing:
+    values, lengths = runs_of(labels)
+    return {"labels": values.tolist(), "lengths": lengths.tolist()}

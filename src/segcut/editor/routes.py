@@ -1,10 +1,13 @@
 """What the page can ask of the server."""
 
+import asyncio
 import json
 import mimetypes
+import re
 import secrets
 import tempfile
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +19,7 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from segcut.editor.document import StepError
+from segcut.editor.document import Drawing, StepError
 from segcut.editor.workspace import MAX_UPLOAD_BYTES, StaleError, Workspace
 from segcut.selection import _file
 
@@ -24,9 +27,8 @@ _MAX_NAME = 255
 
 
 def application(workspace: Workspace) -> Starlette:
-    mimetypes.add_type(
-        "text/javascript", ".js"
-    )  # Windows often has another, which browsers refuse.
+    # Windows often has another type, which browsers refuse.
+    mimetypes.add_type("text/javascript", ".js")
     one = "/api/items/{number:int}"
     routes = [
         Route("/api/items", _list),
@@ -51,15 +53,14 @@ def _list(request: Request) -> Response:
 
 async def _upload(request: Request) -> Response:
     workspace = request.app.state.workspace
-    path, name = (
-        workspace.scratch / secrets.token_hex(),
-        request.query_params.get("name", "picture"),
-    )
+    name = request.query_params.get("name", "picture")[:_MAX_NAME]
+    plain_name = re.sub(r"[^\w.]", "-", name, flags=re.ASCII)[-60:]
+    path = workspace.scratch / f"{secrets.token_hex(8)}-{plain_name}"
     try:
         with path.open("xb") as file:
             async for chunk in _chunks(request, MAX_UPLOAD_BYTES):
                 file.write(chunk)
-        return _json(await run_in_threadpool(workspace.add_upload, path, name[:_MAX_NAME]))
+        return _json(await run_in_threadpool(workspace.add_upload, path, name))
     except BaseException:
         path.unlink(missing_ok=True)
         raise
@@ -71,11 +72,21 @@ def _begin(request: Request) -> Response:
 
 
 async def _update(request: Request) -> Response:
+    """If the page allows it, answer with a rough drawing and solve on. The page then asks again."""
     workspace, number = _item(request)
     match _parsed(await _body(request)):
-        case {"lease": str(lease), "serial": int(serial), "steps": list(steps)}:
-            return _json(await run_in_threadpool(workspace.update, number, lease, serial, steps))
-    raise ValueError("the request needs a lease, a serial number and steps")
+        case {"lease": str(lease), "serial": int(serial), "steps": list(steps), **options}:
+            rough: Future[Drawing] = Future()
+            tell = rough.set_result if options.get("rough") else None
+        case _:
+            raise ValueError("the request needs a lease, a serial number and steps")
+    final = asyncio.create_task(
+        run_in_threadpool(workspace.update, number, lease, serial, steps, tell)
+    )
+    # If it fails unheard, the page's next request meets the same error.
+    final.add_done_callback(lambda task: task.cancelled() or task.exception())
+    await asyncio.wait([final, asyncio.wrap_future(rough)], return_when=asyncio.FIRST_COMPLETED)
+    return _json(final.result() if final.done() else rough.result() | {"rough": True})
 
 
 async def _read_selection(request: Request) -> Response:
@@ -95,7 +106,12 @@ def _export(request: Request) -> Response:
     if kind not in ("cutout", "mask", "labels", "selection"):
         raise HTTPException(404, "there is no such kind of file")
     document, steps = workspace.document(number), workspace.steps(number)
-    return _written(workspace, lambda folder: document.export(kind, steps, folder))
+    if kind == "selection":
+        response = _download("segcut.json", document.selection_file(steps))
+    else:
+        response = _written(workspace, lambda folder: document.export(kind, steps, folder))
+    workspace.exported[number] = steps
+    return response
 
 
 def _item(request: Request) -> tuple[Workspace, int]:
@@ -106,13 +122,17 @@ def _item(request: Request) -> tuple[Workspace, int]:
 
 
 def _written(workspace: Workspace, write: Callable[[Path], Path]) -> Response:
-    """The file that `write` puts in a folder. Its name is ours; the page adds the picture's."""
+    """The file that `write` puts in a folder."""
     with tempfile.TemporaryDirectory(dir=workspace.scratch) as folder:
         path = write(Path(folder))
-        headers = {"X-File-Name": path.name}
-        return Response(
-            path.read_bytes(), headers=headers, media_type=mimetypes.guess_type(path)[0]
-        )
+        return _download(path.name, path.read_bytes())
+
+
+def _download(name: str, content: bytes) -> Response:
+    """The name is ours; the page adds the picture's."""
+    return Response(
+        content, headers={"X-File-Name": name}, media_type=mimetypes.guess_type(name)[0]
+    )
 
 
 async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:

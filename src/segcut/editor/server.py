@@ -1,5 +1,6 @@
 """Starting and stopping the editor."""
 
+import logging
 import socket
 import tempfile
 import threading
@@ -32,28 +33,28 @@ class Addresses(NamedTuple):
 def serving(items: list[Item], *, port: int = 0, model: Model | None = None) -> Iterator[Addresses]:
     """Serve the editor on 127.0.0.1 while the block runs; by default on a free port."""
     name = None if model is None else checked_model(model)
-    with (
-        tempfile.TemporaryDirectory(prefix="segcut-", ignore_cleanup_errors=True) as scratch,
-        socket.create_server(("127.0.0.1", port)) as listener,
-    ):
+    with socket.create_server(("127.0.0.1", port)) as listener:
         # Without this, each answer's last packet can wait 40 ms for an acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port, workspace = listener.getsockname()[1], Workspace(items, Path(scratch), name)
+        port = listener.getsockname()[1]
+        workspace = Workspace(items, Path(tempfile.mkdtemp(prefix="segcut-")), name)
         guard = Guard(application(workspace), port)
         options = {"lifespan": "off", "ws": "none", "proxy_headers": False, "log_level": "error"}
         server = uvicorn.Server(uvicorn.Config(guard, **options))  # type: ignore[arg-type]
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         threading.Thread(target=_warm_up, daemon=True).start()
-        while thread.is_alive() and not server.started:
-            time.sleep(0.01)
         try:
+            while thread.is_alive() and not server.started:
+                time.sleep(0.01)
             yield Addresses(
                 *(f"http://127.0.0.1:{port}/{key}/" for key in (guard.token, guard.ticket))
             )
         finally:
-            workspace.is_closing = server.should_exit = True
-            thread.join(0.8)
+            server.should_exit = True
+            for notice in workspace.close():
+                logging.getLogger("segcut").warning(notice)
+            thread.join(0.5)
 
 
 def _warm_up() -> None:

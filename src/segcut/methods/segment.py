@@ -1,6 +1,6 @@
 """Our best method: weigh several cues on a coarse image, then sharpen the outline at full size."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +30,11 @@ from segcut.methods.stages.scene import Scene, region_around, shrink_seeds
 from segcut.methods.stages.several import several_objects
 from segcut.methods.stages.zoom import find_under_strokes
 from segcut.mrf import Minimum
+
+Preview = Callable[[NDArray[np.bool_]], object]
+"""Shown the coarse mask of a large object, before that is sharpened."""
+
+_QUICKLY_SHARP = 5  # Blocks up to this size are sharp so soon that a preview would only flicker.
 
 
 def segment(
@@ -105,7 +110,11 @@ def segment(
 
 
 def from_prompt(
-    pixels: Pixels, box: Window | None, seeds: NDArray[np.uint8], smoothness: float
+    pixels: Pixels,
+    box: Window | None,
+    seeds: NDArray[np.uint8],
+    smoothness: float,
+    preview: Preview | None = None,
 ) -> tuple[Segmentation, Scene]:
     """`segment` with no prior, on checked arguments. The scene can serve later corrections."""
     if box is None and np.any(seeds == FOREGROUND):
@@ -116,6 +125,10 @@ def from_prompt(
         framed = within(inside_frame(box or everything, pixels.shape), scene.region)
         coarse_seeds = shrink_seeds(seeds[scene.region], scene.cells)
         coarse = from_box(scene, framed, coarse_seeds, is_snug=box not in (None, everything))
+    if preview and scene.cells.size > _QUICKLY_SHARP:
+        rough = np.zeros(pixels.shape, bool)
+        rough[scene.region] = scene.cells.spread(coarse)
+        preview(rough)
     best = refine(scene.pixels, scene.cells, coarse, _fixed(scene, box, seeds))
     return _placed(best, scene.region, seeds == FOREGROUND, box), scene
 

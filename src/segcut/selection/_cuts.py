@@ -20,7 +20,7 @@ from segcut.features.masks import Mask, parts_touching
 from segcut.flow import Progress
 from segcut.methods.grabcut import grabcut
 from segcut.methods.one_cut import one_cut
-from segcut.methods.segment import from_prompt
+from segcut.methods.segment import Preview, from_prompt
 from segcut.methods.segmentation import Segmentation
 from segcut.methods.stages.correct import correct
 from segcut.methods.stages.from_model import from_model
@@ -58,24 +58,26 @@ class Canvas:
         self.pixels, self.model = pixels, model
         self.seeds = np.zeros(pixels.shape, np.uint8)
         self.labels = np.full(pixels.shape, BACKGROUND, np.uint8)
+        self.preview: Preview | None = None
         self._scene: Scene | None = None  # Only the last is kept, since each copies its region.
 
     def afresh(self, box: Window | None, method: Method, progress: Progress | None) -> Outcome:
         """Cut on the box and all the seeds."""
         pixels, seeds, regions = self.pixels, self.seeds, {}
+        preview = self.preview if (is_single := seeds.max() <= FOREGROUND) else None
         if self.model and method.name == "segment":
             return _outcome_of(with_model(self.model, pixels, box, seeds, method.smoothness))
 
         def cut(marks: Labels) -> Segmentation:
             if method.name == "segment":
-                result, self._scene = from_prompt(pixels, box, marks, method.smoothness)
+                result, self._scene = from_prompt(pixels, box, marks, method.smoothness, preview)
                 regions[FOREGROUND] = self._scene.region
                 return result
             function: Any = grabcut if method.name == "grabcut" else one_cut
             weight = method.smoothness * function.__kwdefaults__["smoothness"]
             return function(pixels, box, seeds=marks, smoothness=weight, progress=progress)
 
-        if seeds.max() <= FOREGROUND or method.name == "one-cut":
+        if is_single or method.name == "one-cut":
             return _outcome_of(cut(seeds))._replace(regions=regions)
         return _outcome_of(several_objects(pixels, seeds, cut, jointly=box is not None))
 

@@ -12,6 +12,7 @@ from segcut._strokes import Stroke
 from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.learned.names import Model, name_for, permitted
+from segcut.methods.segment import Preview
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.selection import _actions, _file
 from segcut.selection._actions import Record
@@ -160,10 +161,17 @@ class Selection:
         self._history.redo()
         return self.result
 
-    def replay(self, steps: Sequence[Record], *, progress: Progress | None = None) -> None:
+    def replay(
+        self,
+        steps: Sequence[Record],
+        *,
+        progress: Progress | None = None,
+        preview: Preview | None = None,
+    ) -> None:
         """Make `steps` the selection's steps, solving those that are new and have no result.
 
         `progress` may raise to cancel. Then, or if a step is unusable, the earlier ones stand.
+        If the last step cuts out a large object afresh, `preview` is first shown a coarse mask.
         """
         if not isinstance(steps, Sequence):
             raise ValueError(f"steps must be a list, not {steps!r}")
@@ -179,7 +187,11 @@ class Selection:
                 continue
             if report := part_of(progress, at, len(steps)):
                 report(0)
-            history.do(action, report, known)
+            self._canvas.preview = preview if at == len(steps) - 1 else None
+            try:
+                history.do(action, report, known)
+            finally:
+                self._canvas.preview = None
         while len(history.done) > len(steps):
             history.undo()
 

@@ -66,7 +66,7 @@ function hint({ runs, tool, lastLabel }) {
 function saving(item, session) {
   if (!session?.steps.length) return "";
   if (session.isUnsaved) return "Not saved";
-  return item.temporary ? "Kept until segcut stops. Save what you need." : "Your steps are saved as you go";
+  return item.temporary ? "In a temporary folder. Save what you need." : "Your steps are saved as you go";
 }
 
 function showObjects({ label, lastLabel }) {

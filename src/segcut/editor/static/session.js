@@ -58,7 +58,13 @@ export class Session {
   }
 
   async #send(serial, steps) {
-    const answer = await solve(this.item, { lease: this.lease, serial, steps }).catch((error) => ({ error }));
+    const ask = (rough) => solve(this.item, { lease: this.lease, serial, steps, rough }).catch((error) => ({ error }));
+    let answer = await ask(true);
+    if (answer.rough && serial === this.#serial) {
+      this.solution = answer;
+      this.listener.solved();
+      answer = await ask(false);
+    }
     if (serial !== this.#serial) return false; // Newer steps are on their way.
     this.isBusy = false;
     const { error } = answer;

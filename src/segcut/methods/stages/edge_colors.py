@@ -82,7 +82,7 @@ class Surroundings:
         )
         return odds.clip(-_MOST_LOCAL, _MOST_LOCAL)
 
-    def _blurred(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _blurred(self, values: NDArray[Any]) -> NDArray[Any]:
         for after, before in self._neighbours:
             values = (values + values.take(after, axis=0) + values.take(before, axis=0)) / 3
         return values
