@@ -70,7 +70,7 @@ def test_a_useless_bandwidth_is_refused(bandwidth):
 
 
 @pytest.mark.parametrize("fit", FITS)
-@pytest.mark.parametrize("points", [[], [1, 2], [[np.nan]], [[np.inf]], [[0], [1e30]], [["a"]]])
+@pytest.mark.parametrize("points", [[], [[[1, 2]]], [[np.nan]], [[np.inf]], [[0], [1e30]], [["a"]]])
 def test_bad_points(fit, points):
     with pytest.raises(ValueError, match=r"points|features"):
         fit(points)

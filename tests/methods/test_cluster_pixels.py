@@ -76,7 +76,7 @@ def test_a_volume(toy, square, n_segments):
         ({"n_segments": 2.5}, "n_segments"),
         ({"iterations": 0}, "iterations"),
         ({"features": np.zeros((60, 40, 2))}, r"\(60, 40, 2\).*\(40, 60\)"),
-        ({"features": np.full((40, 60), np.nan)}, "features hold NaN"),
+        ({"features": np.full((40, 60), np.nan)}, "features must be finite"),
         ({"features": np.full((40, 60), 1j)}, "features"),
     ],
 )

@@ -197,7 +197,7 @@ def test_a_photograph_repeats_in_every_type():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"saliency": "best"}, "saliency method must be one of .*'sf'"),
+        ({"saliency": "best"}, "saliency must be one of .*'sf'"),
         ({"saliency": np.ones((4, 4, 3))}, r"saliency must be a 2-D.*\(4, 4, 3\)"),
         ({"saliency": np.ones((0, 4))}, "saliency must be a 2-D"),
         ({"saliency": [[0, np.nan]]}, "saliency holds NaN"),

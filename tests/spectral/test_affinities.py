@@ -25,7 +25,7 @@ def test_pixel_affinity_is_the_gaussian_of_each_near_pair(shape, spacing, radius
 def test_a_contour_parts_only_the_pixels_on_its_two_sides():
     strength = np.zeros((5, 7))
     strength[:, 3] = 0.5
-    affinity = spectral.contour_affinity(strength, radius=99, scale=0.25, floor=0).toarray()
+    affinity = spectral.contour_affinity(strength, radius=9, scale=0.25, floor=0).toarray()
     side = np.sign(np.arange(35) % 7 - 3)
     expected = np.where(np.outer(side, side) == 1, 1, np.exp(-2)) * (1 - np.eye(35))
     np.testing.assert_allclose(affinity, expected)

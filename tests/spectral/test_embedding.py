@@ -85,10 +85,10 @@ def test_components_come_first_and_a_lone_node_is_one():
 
 def test_stopping_early_is_reported(caplog):
     affinity = pixel_affinity(PHOTO)
-    rough, exact = embedding(affinity, 5, max_iterations=1), embedding(affinity, 5)
+    rough, exact = embedding(affinity, 5, iterations=1), embedding(affinity, 5)
     assert not rough.converged and "did not converge" in caplog.text
     assert 0 < rough.values.sum() / exact.values.sum() - 1 < rough.error
-    assert embedding(affinity, 5, tolerance=0.1, max_iterations=1).converged
+    assert embedding(affinity, 5, tolerance=0.1, iterations=1).converged
 
 
 @pytest.mark.parametrize(

@@ -71,13 +71,13 @@ def test_leading_eigenvectors_show_the_clusters(sizes):
 
 def test_leading_clusters_report_an_early_stop():
     affinity = spectral.pixel_affinity(np.zeros((40, 40)))
-    assert not spectral.leading_clusters(affinity, 2, max_iterations=1).converged
+    assert not spectral.leading_clusters(affinity, 2, iterations=1).converged
 
 
 def test_bad_input_is_refused():
     with pytest.raises(ValueError, match="labels"):
         spectral.ncut_value(np.ones((3, 3)), [0, 1])
-    with pytest.raises(ValueError, match="parts"):
+    with pytest.raises(ValueError, match="clusters"):
         spectral.partition(np.ones((3, 3)), 0)
     with pytest.raises(ValueError, match="method"):
         spectral.partition(np.ones((3, 3)), 2, method="best")

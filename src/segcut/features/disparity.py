@@ -91,29 +91,33 @@ def _match_cells(
             f"the limit is {_MAX_STRIP_MATCHES:,} matches in a strip of rows"
         )
     views = cells.shrink(left).values, cells.shrink(right).values
-    values, confirmed = np.empty(cells.grid, np.int32), np.empty(cells.grid, bool)
+    values, (confirmed, blank) = np.empty(cells.grid, np.int32), np.empty((2, *cells.grid), bool)
     for top in range(0, height, rows):
         above = min(top, _STRIP_MARGIN)
         ours, theirs = (view[top - above : top + rows + _STRIP_MARGIN] for view in views)
-        strip = _cross_check(ours, theirs, (low, high))
-        for whole, part in zip((values, confirmed), strip, strict=True):
+        strip = *_cross_check(ours, theirs, (low, high)), _blank(ours)
+        for whole, part in zip((values, confirmed, blank), strip, strict=True):
             whole[top : top + rows] = part[above : above + rows]
         if progress:
             progress(min((top + rows) / height, 1))
-    backdrop = _backdrop(views[0])
+    backdrop = _backdrop(blank)
     values[backdrop], confirmed[backdrop] = low, False
     return Disparity(values * step, confirmed)
 
 
-def _backdrop(view: NDArray[Any]) -> NDArray[np.bool_]:
-    """A blank area that reaches the top and both sides, such as a clear sky or a studio wall.
-
-    It matches at any disparity, so it would take on that of whatever stands in front of it.
-    """
+def _blank(view: NDArray[Any]) -> NDArray[np.bool_]:
     blank = np.ones(view.shape[:2], bool)
     for channel in np.moveaxis(view, 2, 0):
         denoised = ndimage.uniform_filter(channel, 3, output=np.float32)
         blank &= ndimage.morphological_gradient(denoised, 2 * _BLANK_REACH - 1) <= _BLANK_RANGE
+    return blank
+
+
+def _backdrop(blank: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A blank area that reaches the top and both sides, such as a clear sky or a studio wall.
+
+    It matches at any disparity, so it would take on that of whatever stands in front of it.
+    """
     labels, _ = parts(blank)
     around = set(labels[0]) & set(labels[:, 0]) & set(labels[:, -1]) - {0}
     return grow(np.isin(labels, list(around)), _BLANK_REACH)

@@ -1,9 +1,14 @@
 """Bins for any features that a user brings (thesis 6.3)."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut.features.kmeans import kmeans
+from segcut._arguments import checked_count
+from segcut._pixels import MAX_PIXELS
+from segcut.features.clusters import MAX_CLUSTERS, Points
+from segcut.features.kmeans import kmeans_of
 from segcut.mrf.energy import finite_array
 
 
@@ -19,6 +24,11 @@ def feature_bins(
     >>> feature_bins([[0.1, 0.2, 9.0]], (1, 6), groups=2).tolist()
     [[0, 0, 0, 0, 1, 1]]
     """
+    groups = checked_count("groups", groups, MAX_CLUSTERS)
+    if not isinstance(shape, tuple | list) or not shape:
+        raise ValueError(f"shape must be a tuple of sizes, not {shape!r}")
+    pixels = math.prod(checked_count("each size in shape", size) for size in shape)
+    checked_count("the number of pixels in shape", pixels, MAX_PIXELS)
     array = finite_array("features", features)
     if array.ndim - len(shape) not in (0, 1) or not array.size:
         raise ValueError(
@@ -28,8 +38,8 @@ def feature_bins(
     grid = array.shape[: len(shape)]
     rows = array.reshape(np.prod(grid), -1)
     is_label = rows.shape[1] == 1 and rows.dtype.kind != "f"
-    labels = (rows.astype(np.intp) if is_label else kmeans(rows, groups)).reshape(grid)
+    labels = rows if is_label else kmeans_of(Points("features", rows), groups).labels
     centres = [
         (2 * np.arange(size) + 1) * own // (2 * size) for own, size in zip(grid, shape, strict=True)
     ]
-    return labels[np.ix_(*centres)]
+    return labels.astype(np.intp).reshape(grid)[np.ix_(*centres)]

@@ -7,9 +7,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_count
 from segcut._jit import kernel
-from segcut.features.clusters import MAX_CLUSTERS, Assignment, Clusters, Points, sample_of
+from segcut.features.clusters import (
+    MAX_CLUSTERS,
+    Assignment,
+    Clusters,
+    Points,
+    sample_of,
+    tree_order,
+)
 
 _SAMPLES_A_CLUSTER, _LEAST_SAMPLES = 50, 20_000  # The centres are fitted to this many points.
+_SEEDING_SAMPLES = 5  # A cluster. The start takes time as these times the clusters.
 _STARTS = 3
 _FEW = 16  # Among more clusters than this, luck evens out and one start is enough.
 _TOLERANCE = 1e-4  # A step that lowers the inertia by less than this share is the last.
@@ -29,13 +37,19 @@ def fit_kmeans(points: ArrayLike, clusters: int, *, iterations: int = 300) -> Cl
     >>> found.labels.tolist(), found.means.tolist(), found.inertia
     ([0, 0, 1], [[1.0], [10.0]], 2.0)
     """
-    clusters = checked_count("the number of clusters", clusters, MAX_CLUSTERS)
-    iterations = checked_count("iterations", iterations)
-    checked, random = Points(points), np.random.default_rng(0)
-    count = max(_SAMPLES_A_CLUSTER * clusters, _LEAST_SAMPLES)
-    sample = sample_of(checked.rows, count)
+    return kmeans_of(
+        Points("points", points), checked_count("clusters", clusters, MAX_CLUSTERS), iterations
+    )
+
+
+def kmeans_of(checked: Points, clusters: int, iterations: int = 300) -> Clusters:
+    """`fit_kmeans`, for callers that check the points and their number under other names."""
+    iterations, random = checked_count("iterations", iterations), np.random.default_rng(0)
+    sample = sample_of(checked.rows, max(_SAMPLES_A_CLUSTER * clusters, _LEAST_SAMPLES))
+    few = max(_SEEDING_SAMPLES * clusters, _LEAST_SAMPLES)
+    seeding, sample = sample_of(sample, few), sample[tree_order(sample, clusters)]
     fits = [
-        _descend(sample, _spread_centres(sample, clusters, random), iterations)
+        _descend(sample, _spread_centres(seeding, clusters, random), iterations)
         for _ in range(_STARTS if clusters <= _FEW else 1)
     ]
     best, converged = min(fits, key=lambda fit: fit[0].inertia)
@@ -43,7 +57,7 @@ def fit_kmeans(points: ArrayLike, clusters: int, *, iterations: int = 300) -> Cl
     whole = Assignment(checked.rows, centres)
     # Clusters that are left over go to rare values, which the sample missed.
     while (spare := clusters - int(np.count_nonzero(whole.sizes))) and whole.squared.any():
-        missed = sample_of(checked.rows[whole.squared > 0], count)
+        missed = sample_of(checked.rows[whole.squared > 0], few)
         centres = np.vstack([centres[whole.sizes > 0], _spread_centres(missed, spare, random)])
         whole = Assignment(checked.rows, centres)
     return checked.clusters(whole, converged)
@@ -53,9 +67,9 @@ def _descend(
     rows: NDArray[np.float32], centres: NDArray[Any], iterations: int
 ) -> tuple[Assignment, bool]:
     """Lloyd's steps: the last assignment, and whether they converged."""
-    current = Assignment(rows, centres)
+    current = Assignment(rows, centres, in_order=True)
     for _ in range(iterations):
-        previous, current = current, Assignment(rows, current.means)
+        previous, current = current, Assignment(rows, current.means, in_order=True)
         if current.inertia >= (1 - _TOLERANCE) * previous.inertia:
             return current, True
     return current, False

@@ -36,15 +36,27 @@ def fit_mean_shift(
     >>> fit_mean_shift([[0], [1], [20], [21], [50]], bandwidth=5).labels.tolist()
     [0, 0, 1, 1, 2]
     """
+    return mean_shift_of(Points("points", points), bandwidth, iterations)
+
+
+def mean_shift_of(checked: Points, bandwidth: float | None, iterations: int) -> Clusters:
+    """`fit_mean_shift`, for callers that check the points under another name."""
     iterations = checked_count("iterations", iterations)
     if bandwidth is not None and not checked_weight("bandwidth", bandwidth):
         raise ValueError("bandwidth must be more than 0")
-    checked = Points(points)
     radius = bandwidth or _bandwidth(checked.rows)
     sample = sample_of(checked.rows, _SAMPLES).astype(float)
     middle = sample.mean(axis=0)
+    if np.abs(sample - middle).max() / 1e6 > radius:  # Squared distances would drown in rounding.
+        raise ValueError("bandwidth is too small: under a millionth of the features' range")
     cells, weights = _binned((sample - middle) / radius)  # From here on, the radius is 1.
-    modes, density, converged = _climb(_spaced(cells, weights), cells, weights, iterations)
+    windows = _spaced(cells, weights)
+    if bandwidth and len(windows) > MAX_CLUSTERS:
+        raise ValueError(
+            f"bandwidth is too small: over {MAX_CLUSTERS:,} windows are needed for the points"
+        )
+    # Under the default bandwidth, the windows past the limit start on outliers.
+    modes, density, converged = _climb(windows[:MAX_CLUSTERS], cells, weights, iterations)
     dense = density >= _STRAY * density.max()
     centres = _spaced(modes[dense], density[dense]) * radius + middle
     return checked.clusters(Assignment(checked.rows, centres), converged)
@@ -62,8 +74,6 @@ def _bandwidth(rows: NDArray[np.float32]) -> float:
 
 def _binned(rows: Rows) -> tuple[Rows, NDArray[np.int64]]:
     """The mean and the number of the rows in each occupied cell."""
-    if np.abs(rows).max() > 1e6:  # Squared distances would drown in rounding.
-        raise ValueError("bandwidth is too small: under a millionth of the features' range")
     scatter = np.random.default_rng(0).integers(1 << 63, size=rows.shape[1])
     cells = Binning(np.floor(rows / _CELL).astype(np.int64) @ scatter)  # A 64-bit hash.
     sums = np.column_stack([np.bincount(cells.index, column) for column in rows.T])
@@ -71,14 +81,13 @@ def _binned(rows: Rows) -> tuple[Rows, NDArray[np.int64]]:
 
 
 def _spaced(rows: Rows, weights: NDArray[np.number]) -> Rows:
-    """The rows, heaviest first, without those that are within 1 of one already kept."""
+    """The rows, heaviest first, without those that are within 1 of one already kept.
+
+    It stops at one more than `MAX_CLUSTERS`.
+    """
     kept: list[Rows] = []
     rows = rows[np.argsort(-weights, kind="stable")]
-    while len(rows):
-        if len(kept) == MAX_CLUSTERS:
-            raise ValueError(
-                f"bandwidth is too small: over {MAX_CLUSTERS:,} windows are needed for the points"
-            )
+    while len(rows) and len(kept) <= MAX_CLUSTERS:
         kept.append(rows[0].copy())
         offsets = rows - rows[0]
         rows = rows.compress(np.einsum("pf,pf->p", offsets, offsets) > 1, axis=0)

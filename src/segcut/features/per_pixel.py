@@ -1,8 +1,8 @@
 """A feature vector for each pixel: its colour, its position and the texture around it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,24 @@ from numpy.typing import NDArray
 
 from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
+from segcut._prompts import Window, widened, within
 from segcut.features.color import lab, principal_colors
 from segcut.flow.neighbours import lattice_steps
 
 FeatureNames = str | Sequence[str] | Mapping[str, float]
 """Any of "color", "position" and "texture", or a weight for each."""
 
-MAX_VALUES = 1 << 30
+MAX_VALUES = 1 << 31
+MAX_WEIGHT = 1e9
+_NAMES = "color", "position", "texture"
 _SPAN = 100  # The longest side counts as much as black against white.
 _DIRECTIONS = {2: lattice_steps(2, 8), 3: lattice_steps(3, 6)}
 _BLURS = 0, 1, 3  # The bands of texture lie between these, in pixels.
 _WINDOW = 4  # Texture is averaged under a Gaussian of this many pixels.
 _TEXTURE_GAIN = 2  # A mean deviation is half of the contrast between a pattern's two shades.
 _BLOCK = 1 << 14  # Colours are converted this many at a time, to stay in the cache.
+_TILE = {2: 512, 3: 128}  # The image is described in tiles of this side, by its number of axes.
+_REACH = 18  # A pixel's texture depends on those that are no further away.
 
 
 def pixel_features(
@@ -66,29 +71,42 @@ def pixel_features(
             f"the limit is {MAX_VALUES:,} values"
         )
     result = np.empty((*pixels.shape, ends[-1]), np.float32)
-    for (name, weight), (start, stop) in zip(weights.items(), pairwise(ends), strict=True):
-        _WRITERS[name](pixels, weight, result[..., start:stop])
+    outs = dict(zip(weights, np.split(result, ends[1:-1], axis=-1), strict=True))
+    if "position" in outs:
+        _write_position(pixels, weights["position"], outs.pop("position"))
+    for tile in _tiles(pixels.shape) if outs else ():
+        around = widened(tile, _REACH * ("texture" in outs), pixels.shape)
+        colors, own = _lab(pixels[around]), within(tile, around)
+        if "color" in outs:
+            np.multiply(colors[own], weights["color"], out=outs["color"][tile])
+        if "texture" in outs:
+            contrasts = _texture(colors[..., 0].copy(), pixels.spacing)[own]
+            np.multiply(contrasts, weights["texture"] * _TEXTURE_GAIN, out=outs["texture"][tile])
     return result
 
 
 def _checked_weights(features: FeatureNames) -> dict[str, float]:
-    names: Any = [features] if isinstance(features, str) or not np.iterable(features) else features
-    if not len(names) or not all(isinstance(name, str) and name in _WRITERS for name in names):
-        raise ValueError(f"features must name some of {', '.join(_WRITERS)}, not {features!r}")
+    names: Any = features if isinstance(features, Collection) else [features]
+    names = [names] if isinstance(names, str) else names
+    if not len(names) or not all(isinstance(name, str) and name in _NAMES for name in names):
+        raise ValueError(f"features must name some of {', '.join(_NAMES)}, not {features!r}")
     weights = names if isinstance(names, Mapping) else dict.fromkeys(names, 1)
-    return {name: checked_weight(f"the weight of {name}", weights[name]) for name in weights}
+    checked = {name: checked_weight(f"the weight of {name}", weights[name]) for name in weights}
+    if max(checked.values()) > MAX_WEIGHT:
+        raise ValueError(f"features must have weights of at most {MAX_WEIGHT:g}, not {features!r}")
+    return checked
 
 
-def _lab_blocks(pixels: Pixels) -> Iterator[tuple[slice, NDArray[np.float32]]]:
-    for start in range(0, len(pixels.rows), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        yield block, lab(pixels.rows[block])
+def _tiles(shape: tuple[int, ...]) -> Iterator[Window]:
+    """Windows that tile an image, so that temporary arrays stay small and calls brief."""
+    side = _TILE[len(shape)]
+    for corner in product(*(range(0, size, side) for size in shape)):
+        yield widened(tuple(slice(start, start + side) for start in corner), 0, shape)
 
 
-def _write_color(pixels: Pixels, weight: float, out: NDArray[np.float32]) -> None:
-    rows = out.reshape(pixels.rows.shape)  # A view: only the last axis was sliced.
-    for block, colors in _lab_blocks(pixels):
-        rows[block] = weight * colors
+def _lab(pixels: Pixels) -> NDArray[np.float32]:
+    blocks = np.array_split(pixels.rows, len(pixels.rows) // _BLOCK + 1)
+    return np.concatenate([lab(block) for block in blocks]).reshape(pixels.values.shape)
 
 
 def _write_position(pixels: Pixels, weight: float, out: NDArray[np.float32]) -> None:
@@ -97,13 +115,9 @@ def _write_position(pixels: Pixels, weight: float, out: NDArray[np.float32]) -> 
         out[..., axis] = index * (unit * pixels.spacing[axis])
 
 
-def _write_texture(pixels: Pixels, weight: float, out: NDArray[np.float32]) -> None:
-    lightness = np.empty(len(pixels.rows), np.float32)
-    for block, colors in _lab_blocks(pixels):
-        lightness[block] = colors[:, 0]
-    for channel, detail in enumerate(_details(lightness.reshape(pixels.shape), pixels.spacing)):
-        contrast = _blurred(np.abs(detail, out=detail), _WINDOW, pixels.spacing)
-        np.multiply(contrast, weight * _TEXTURE_GAIN, out=out[..., channel])
+def _texture(lightness: NDArray[np.float32], spacing: tuple[float, ...]) -> NDArray[np.float32]:
+    details = _details(lightness, spacing)
+    return np.stack([_blurred(np.abs(detail), _WINDOW, spacing) for detail in details], axis=-1)
 
 
 def _details(
@@ -125,6 +139,3 @@ def _blurred(
     from scipy import ndimage
 
     return ndimage.gaussian_filter(plane, np.divide(sigma, spacing), truncate=2.5)
-
-
-_WRITERS = {"color": _write_color, "position": _write_position, "texture": _write_texture}

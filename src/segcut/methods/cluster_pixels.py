@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut._arguments import checked_count
+from segcut._arguments import checked_choice, checked_count
 from segcut._pixels import Image, as_pixels
-from segcut.features.clusters import MAX_CLUSTERS
-from segcut.features.kmeans import fit_kmeans
-from segcut.features.mean_shift import fit_mean_shift
+from segcut.features.clusters import MAX_CLUSTERS, Points
+from segcut.features.kmeans import kmeans_of
+from segcut.features.mean_shift import mean_shift_of
 from segcut.features.per_pixel import FeatureNames, pixel_features
 from segcut.methods.segmentation import Segmentation, Status
 
@@ -59,11 +59,11 @@ def cluster_pixels(
     axes = len(pixels.shape)
     if array.shape[:axes] != pixels.shape or array.ndim > axes + 1 or not array.size:
         raise ValueError(f"features has shape {array.shape}, but the image has {pixels.shape}")
-    points = array.reshape(len(pixels.rows), -1)
+    points = Points("features", array.reshape(len(pixels.rows), -1))
     if n_segments is None:
-        found = fit_mean_shift(points, bandwidth=bandwidth, iterations=iterations)
+        found = mean_shift_of(points, bandwidth, iterations)
     else:
-        found = fit_kmeans(points, n_segments, iterations=iterations)
+        found = kmeans_of(points, int(n_segments), iterations)
     return Segmentation.of_labels(
         found.labels.reshape(pixels.shape) + 1,
         found.inertia,
@@ -73,8 +73,8 @@ def cluster_pixels(
 
 
 def _check_choice(method: str | None, n_segments: int | None, bandwidth: float | None) -> None:
-    if method not in (None, "kmeans", "mean-shift"):
-        raise ValueError(f'method must be "kmeans" or "mean-shift", not {method!r}')
+    if method is not None:
+        checked_choice("method", method, ("kmeans", "mean-shift"))
     if n_segments is None:
         if method == "kmeans":
             raise ValueError('k-means needs n_segments; method="mean-shift" chooses the number')

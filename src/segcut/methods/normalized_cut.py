@@ -1,6 +1,7 @@
 """Normalized cuts of an image (Shi and Malik 2000)."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,21 +9,22 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from segcut import spectral
-from segcut._arguments import checked_count
+from segcut._arguments import checked_choice, checked_count
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut.features.boundaries.given import GivenFeatures
 from segcut.features.color import principal_colors
 from segcut.features.patches import Patches, are_patches
 from segcut.features.per_pixel import pixel_features
-from segcut.features.saliency._superpixels import Superpixels
 from segcut.features.scale import Cells
 from segcut.features.standardized import as_feature_grid
+from segcut.features.superpixels import Superpixels
+from segcut.flow import Progress
 from segcut.learned.dino import as_features
 from segcut.methods.hierarchy.basins import snapped
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning
-from segcut.spectral.graph import as_graph
-from segcut.spectral.partitions import check_parts
+from segcut.spectral.graph import Graph, as_graph
+from segcut.spectral.partitions import checked_clusters
 from segcut.spectral.point_affinities import as_points, scale_of
 
 AFFINITIES = ("contour", "gaussian", "superpixels", "neighbours", "dense")
@@ -46,6 +48,7 @@ def normalized_cut(
     features: ArrayLike | None = None,
     max_nodes: int = 50_000,
     spacing: Sequence[float] | None = None,
+    progress: Progress | None = None,
 ) -> Segmentation:
     """Split an image into segments that are tightly bound within and loosely tied to each other.
 
@@ -66,6 +69,8 @@ def normalized_cut(
     max_nodes : int
         A larger image is shrunk to this many pixels, and `energy` is that of the shrunk graph.
         The boundaries are then fitted to the full-size picture.
+    progress : callable, optional
+        Told the fraction of the cut done from time to time. It may raise to cancel.
 
     Examples
     --------
@@ -76,17 +81,20 @@ def normalized_cut(
     """
     pixels = principal_colors(as_pixels(image, spacing))
     cells = Cells.at_most(pixels, checked_count("max_nodes", max_nodes))
-    check_parts("n_segments", n_segments, len(pixels.rows), method)
+    checked_clusters("n_segments", n_segments, len(pixels.rows), method)
+    cut = partial(spectral.partition, clusters=n_segments, method=method, progress=progress)
     if not isinstance(affinity, str):
-        return _cut_given(affinity, pixels.shape, n_segments, method, features)
+        labels, value, converged = cut(_given_graph(affinity, pixels.shape, features))
+        return _result(labels.reshape(pixels.shape), value, converged)
 
+    checked_choice("affinity", affinity, AFFINITIES)
     given = None if features is None else as_features(features, pixels)
     if given is not None and are_patches(given) and affinity not in _AMONG_ALL_PAIRS:
         # A network's features change everywhere, which would hide the outlines of things.
         given = Patches(as_feature_grid(given)).diffused()
     described = _describe(cells.shrink(pixels), given)
     matrix, nodes = _affinity(affinity, described, n_segments, with_position=features is None)
-    labels, value, converged = spectral.partition(matrix, n_segments, method=method)
+    labels, value, converged = cut(matrix)
     return _result(_enlarged(labels[nodes], cells, pixels), value, converged)
 
 
@@ -129,16 +137,14 @@ def _affinity(
         if size > 4 * (count := max(_SUPERPIXELS, 4 * n_segments)):
             nodes = Superpixels(described, count).labels
         return spectral.superpixel_affinity(described, nodes), nodes
-    if name in _AMONG_ALL_PAIRS:
-        position = pixel_features(described.values[..., 0], "position", spacing=described.spacing)
-        position *= _POSITION * 2.55 * with_position
-        points = np.hstack([described.rows, position.reshape(size, -1)])
-        if name == "neighbours":
-            return spectral.neighbour_affinity(points), nodes
-        # With a narrower scale, values interpolated between features would each stand alone.
-        least = 0 if with_position else _FEATURE_SCALE * float(np.sqrt(points.var(axis=0).sum()))
-        return spectral.Nystrom(points, scale=max(scale_of(as_points(points)), least)), nodes
-    raise ValueError(f"affinity must be a matrix or one of {list(AFFINITIES)}, not {name!r}")
+    position = pixel_features(described.values[..., 0], "position", spacing=described.spacing)
+    position *= _POSITION * 2.55 * with_position
+    points = np.hstack([described.rows, position.reshape(size, -1)])
+    if name == "neighbours":
+        return spectral.neighbour_affinity(points), nodes
+    # With a narrower scale, values interpolated between features would each stand alone.
+    least = 0 if with_position else _FEATURE_SCALE * float(np.sqrt(points.var(axis=0).sum()))
+    return spectral.Nystrom(points, scale=max(scale_of(as_points(points)), least)), nodes
 
 
 def _contours(described: Pixels) -> Any:
@@ -156,15 +162,12 @@ def _scale(strength: NDArray[np.float32], share: float) -> float | None:
     return share * float(np.sqrt(np.square(strength).mean())) or None
 
 
-def _cut_given(
-    affinity: Any, shape: tuple[int, ...], n_segments: int, method: str, features: ArrayLike | None
-) -> Segmentation:
+def _given_graph(affinity: Any, shape: tuple[int, ...], features: ArrayLike | None) -> Graph:
     if features is not None:
         raise ValueError("features have no use beside a matrix for affinity")
     if len(graph := as_graph(affinity)) != np.prod(shape):
         raise ValueError(f"affinity has {len(graph):,} nodes, but the image has shape {shape}")
-    labels, value, converged = spectral.partition(graph, n_segments, method=method)
-    return _result(labels.reshape(shape), value, converged)
+    return graph
 
 
 def _result(labels: NDArray[Any], value: float, converged: bool) -> Segmentation:

@@ -6,20 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segcut._arguments import checked_weight
+from segcut._arguments import checked_choice, checked_weight
 from segcut._pixels import Pixels
 from segcut.appearance import MODELS, Appearance, as_appearance
-from segcut.features import color_bins
+from segcut.features import Cells, color_bins
+from segcut.features.color import palette_of
 from segcut.features.stereo_pair import Span, StereoPair
 from segcut.flow import Progress
+from segcut.flow.network import part_of
+from segcut.methods.grabcut import Side, alternate
 from segcut.methods.segmentation import Segmentation, Status
-from segcut.mrf import Contrast, Energy, Minimum, Overlap, Solver, Unary
+from segcut.methods.stages.refine import refine as sharpen
+from segcut.mrf import Contrast, Energy, Minimum, Overlap, Unary
 
 _COSTS = {"semi-global": StereoPair.semi_global_costs, "pixelwise": StereoPair.pixelwise_costs}
-_COLOR_WEIGHT = 0.1  # Of a log-likelihood, beside a confirmed disparity's 1.
-_MAX_CUTS = 20
-_SETTLED = 0.002  # A cut that relabels no more than this share of the foreground has converged.
-_MAX_SAMPLES = 100_000  # Colour models are fitted to about this many pixels.
+_EM_GAIN = 10.0  # A confirmed disparity counts this much beside a colour's log-likelihood.
+_EM_ITERATIONS = 20
+_CUT_PIXELS = 1_000_000  # Disparities say little of finer detail than such an image has.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,6 +53,9 @@ def stereo_foreground(
         sum_p D_p(s_p)  +  smoothness * |boundary of S|
                         +  separation * sum_k min(n_k(S), n_k(not S))
 
+    Past a megapixel, the semi-global energy is minimised on a shrunk image, and the outline is
+    then sharpened at full size as `segment` does.
+
     Parameters
     ----------
     left, right : (H, W) or (H, W, C) arrays
@@ -79,50 +85,40 @@ def stereo_foreground(
     >>> bool(mask[20, 35]), bool(mask[20, 10])
     (True, False)
     """
-    if cost not in list(_COSTS):
-        raise ValueError(f"cost must be one of {list(_COSTS)}, not {cost!r}")
+    checked_choice("cost", cost, _COSTS)
     smoothness = checked_weight("smoothness", smoothness)
     separation = checked_weight("separation", separation)
-    if not (refine is None or isinstance(refine, Appearance) or refine in list(MODELS)):
-        raise ValueError(f"refine must be one of {list(MODELS)} or an Appearance, not {refine!r}")
-    matching = progress and (lambda fraction: progress(fraction / 2))
-    cutting = progress and (lambda fraction: progress((1 + fraction) / 2))
+    if not (refine is None or isinstance(refine, Appearance)):
+        checked_choice("refine", refine, MODELS)
 
-    pair = StereoPair(left, right, near=near, far=far, progress=matching)
-    consistency = Unary(*_COSTS[cost](pair), name="photo-consistency")
-    energy = consistency + Contrast(pair.left, weight=smoothness)
+    pair = StereoPair(left, right, near=near, far=far, progress=part_of(progress, 0, 2))
+    cells = Cells.at_most(pair.left, _CUT_PIXELS if cost == "semi-global" else np.inf)
+    image, gain = cells.shrink(pair.left), 1 if refine is None else _EM_GAIN
+    costs = (gain * cells.mean(side) for side in _COSTS[cost](pair))
+    energy = Unary(*costs, name="photo-consistency") + Contrast(image, weight=gain * smoothness)
     if separation:
-        energy += Overlap(color_bins(pair.left, bins), weight=separation)
+        energy += Overlap(color_bins(image, bins), weight=gain * separation)
 
     if refine is None:
-        best, trace, settled = energy.minimize(progress=cutting), list[float](), True
+        cut = energy.minimize(progress=part_of(progress, 1, 2))
     else:
-        best, trace, settled = _refine(energy, pair.left, as_appearance(refine), cutting)
-    status = Status.of(best.mask) if settled else Status.NOT_CONVERGED
+        cut = _with_colors(energy, image, as_appearance(refine), part_of(progress, 1, 2))
+    best = cut
+    if cells.size > 1:
+        best = sharpen(pair.left, cells, cut.mask, np.zeros(pair.left.shape, np.uint8))
+    status = Status.of(best.mask) if cut.converged else Status.NOT_CONVERGED
     return StereoSegmentation(
-        best.mask, best.energy, best.terms, status, tuple(trace), near=pair.near, far=pair.far
+        best.mask, best.energy, best.terms, status, best.trace, near=pair.near, far=pair.far
     )
 
 
-def _refine(
+def _with_colors(
     energy: Energy, image: Pixels, model: Appearance, progress: Progress | None
-) -> tuple[Minimum, list[float], bool]:
-    """Refit colour models and cut, in turn. Return the best, the trace, and whether it settled."""
-    solver, stride = Solver(energy), len(image.rows) // _MAX_SAMPLES + 1
-    mask, models, trace = solver.solve(), [model, model], list[float]()
-    for done in range(_MAX_CUTS):
-        colors, inside = image.rows[::stride], mask.ravel()[::stride]
-        models = [models[0].fit(colors, 1.0 * inside), models[1].fit(colors, 1.0 * ~inside)]
-        costs = [_COLOR_WEIGHT * side.cost(image.rows).reshape(image.shape) for side in models]
-        previous, mask = mask, solver.solve(costs[0] - costs[1])
-        terms = (energy + Unary(*costs, name="appearance")).terms(mask)
-        # A smoothed or sampled fit need not gain; the descent ends at one that does not.
-        if gained := not trace or sum(terms.values()) < trace[-1]:
-            best = Minimum(mask, sum(terms.values()), terms)
-            trace.append(best.energy)
-        settled = not gained or np.count_nonzero(mask != previous) <= _SETTLED * mask.sum()
-        if progress:
-            progress(1.0 if settled else (done + 1) / _MAX_CUTS)
-        if settled:
-            break
-    return best, trace, bool(settled)
+) -> Minimum:
+    """GrabCut's steps, from the energy's own minimum."""
+    mask, (palette, colors) = energy.minimize().mask, palette_of(image)
+    near, far = (Side.fitted(model, colors, palette.count(side)) for side in (mask, ~mask))
+    free = np.zeros(image.shape, np.uint8)
+    return alternate(
+        (near, far), palette, energy, free, iterations=_EM_ITERATIONS, progress=progress
+    )[0]

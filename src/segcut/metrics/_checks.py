@@ -36,10 +36,18 @@ def as_numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     return array
 
 
+def as_number(name: str, value: float) -> float:
+    if (array := finite_array(name, value)).ndim:
+        raise ValueError(f"{name} must be one number, not {value!r}")
+    return float(array)
+
+
 def as_labels(name: str, values: ArrayLike) -> NDArray[Any]:
     """Whole numbers, as an integer type."""
     array = np.asarray(values)
-    if array.dtype.kind == "f" and np.all((np.abs(array) < 2.0**63) & (array == array.round())):
+    if array.dtype.kind == "f" and np.all(
+        (np.abs(array) < np.float64(2**63)) & (array == array.round())
+    ):
         array = array.astype(np.int64)
     if array.dtype.kind not in "bui" or not array.ndim or not array.size:
         raise ValueError(
@@ -53,7 +61,7 @@ def as_people(name: str, maps: Any, shape: tuple[int, ...]) -> list[NDArray[Any]
     people = [np.asarray(each) for each in maps] if np.iterable(maps) else []
     if not people:
         raise ValueError(f"{name} must hold a map for at least one person")
-    if people[0].ndim < len(shape):
+    if all(person.shape == people[0].shape for person in people) and people[0].ndim < len(shape):
         people = [np.asarray(maps)]
     for person in people:
         if person.shape != shape:
@@ -61,9 +69,12 @@ def as_people(name: str, maps: Any, shape: tuple[int, ...]) -> list[NDArray[Any]
     return people
 
 
-def as_table(scores: Sequence[Score | Sequence[Score]]) -> list[list[Score]]:
+def as_table(scores: Any, kind: type[Score]) -> list[list[Score]]:
     """Scores by image and then by setting. A lone score is that image's only setting."""
-    table = [list(row) if isinstance(row, Sequence) else [row] for row in scores]
+    rows = scores if np.iterable(scores) else [scores]
+    table = [list(row) if np.iterable(row) else [row] for row in rows]
+    if not all(isinstance(score, kind) for row in table for score in row):
+        raise ValueError(f"scores must hold a {kind.__name__} or a list of them for each image")
     lengths = sorted({len(row) for row in table})
     if len(lengths) != 1 or not lengths[0]:
         raise ValueError(

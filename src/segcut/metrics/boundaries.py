@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_count, checked_weight
+from segcut.flow import Progress
 from segcut.metrics._checks import People, as_mask, as_numbers, as_people, as_table
 from segcut.metrics._matching import matched
 from segcut.metrics._thinning import thinned
@@ -67,6 +68,7 @@ def boundary_curve(
     *,
     thresholds: int | ArrayLike = 99,
     tolerance: float = TOLERANCE,
+    progress: Progress | None = None,
 ) -> list[Counts]:
     """The `boundary_scores` of a soft map, which is on at or above each threshold in turn.
 
@@ -76,6 +78,8 @@ def boundary_curve(
         From 0 to 1, or over the range of uint8 or uint16.
     thresholds : int or sequence of float
         A number of `even_thresholds`, or the thresholds themselves.
+    progress : callable, optional
+        Told the fraction done after each threshold. It may raise to cancel.
     """
     soft = as_numbers("strength", strength)
     if soft.dtype in (np.uint8, np.uint16) and soft.max() > 1:
@@ -89,11 +93,13 @@ def boundary_curve(
                 "scale it from 0 to 1, or list the thresholds"
             )
     curve, by_area = [], {}  # The maps are nested, so two of one area are the same.
-    for level in as_numbers("thresholds", levels).ravel():
+    for level in (levels := as_numbers("thresholds", levels).ravel()):
         edges = soft >= level
         if (area := np.count_nonzero(edges)) not in by_area:
             by_area[area] = boundary_scores(edges, human_edges, tolerance=tolerance)
         curve.append(by_area[area])
+        if progress:
+            progress(len(curve) / len(levels))
     return curve
 
 
@@ -140,14 +146,18 @@ def pool_boundaries(
     >>> pool_boundaries([Counts(10, 10, 10, 5), Counts(10, 0, 10, 5)]).ods.f
     0.5
     """
-    table = as_table(scores)
+    table = as_table(scores, Counts)
     curve = tuple(map(Counts.pooled, zip(*table, strict=True)))
-    levels = np.arange(1.0, len(curve) + 1) if thresholds is None else np.asarray(thresholds, float)
+    levels = (
+        np.arange(1.0, len(curve) + 1)
+        if thresholds is None
+        else as_numbers("thresholds", thresholds)
+    )
     if levels.shape != (len(curve),):
         raise ValueError(f"thresholds must list {len(curve)} numbers, not {thresholds!r}")
     precision, recall = np.transpose([(point.precision, point.recall) for point in curve])
     return PooledBoundaries(
-        tuple(levels.tolist()),
+        tuple(map(float, levels)),
         curve,
         ods=_best_threshold(levels, precision, recall),
         ois=Counts.pooled(max(row, key=lambda point: point.f) for row in table),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut.metrics._checks import as_labels, as_numbers
+from segcut.metrics._checks import as_labels, as_number, as_numbers
 
 
 def label_boundaries(labels: ArrayLike) -> NDArray[np.bool_]:
@@ -34,7 +34,9 @@ def ucm_regions(ucm2: ArrayLike, threshold: float) -> NDArray[np.int32]:
     """
     from scipy import ndimage
 
-    return ndimage.label(_as_ucm(ucm2) <= threshold, np.ones((3, 3)))[0][1::2, 1::2]
+    with np.errstate(over="ignore"):  # The threshold is rounded as the map's own levels were.
+        is_open = _as_ucm(ucm2) <= as_number("threshold", threshold)
+    return ndimage.label(is_open, np.ones((3, 3)))[0][1::2, 1::2]
 
 
 def _as_ucm(ucm2: ArrayLike) -> NDArray[Any]:

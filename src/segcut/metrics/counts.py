@@ -18,8 +18,14 @@ def f_measure(precision: Any, recall: Any, *, beta_squared: float = 1.0) -> Any:
     0.4
     """
     weight = checked_weight("beta_squared", beta_squared)
+    for name, share in ("precision", precision), ("recall", recall):
+        array = np.asarray(share)
+        if array.dtype.kind not in "buif" or not np.all((array >= 0) & (array <= 1)):
+            raise ValueError(f"{name} must be from 0 to 1, not {share!r}")
+    precision, recall = np.asarray(precision, float), np.asarray(recall, float)
     below = weight * precision + recall
-    return (1 + weight) * precision * recall / (below + (below == 0))
+    f = (1 + weight) * precision * recall / (below + (below == 0))
+    return f if f.ndim else float(f)
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Counts:
     def pooled(parts: Iterable["Counts"]) -> "Counts":
         """The counts of several images together."""
         rows = [(part.marked, part.right, part.wanted, part.found) for part in parts]
-        return Counts(*np.sum(rows, axis=0).tolist())
+        return Counts(*map(sum, zip((0, 0, 0, 0), *rows, strict=True)))
 
     @property
     def precision(self) -> float:

@@ -51,10 +51,10 @@ def _compare(ours: Binning, theirs: Binning) -> tuple[float, float, float]:
     """Covering, Rand index and VI, from the sizes of the regions' intersections."""
     pixels, count = ours.index.size, len(theirs.sizes)
     keys = (ours.index * np.int64(count) + theirs.index).ravel()
-    runs = np.flatnonzero(np.diff(keys, prepend=-1))  # Far fewer to sort than the pixels.
-    pairs, pair_of_run = np.unique(keys[runs], return_inverse=True)
-    shared = np.bincount(pair_of_run, np.diff(runs, append=pixels))
-    our, their = np.divmod(pairs, count)
+    pairs = Binning(keys)
+    key_of_pair = np.empty_like(pairs.sizes)
+    key_of_pair[pairs.index] = keys
+    shared, (our, their) = pairs.sizes.astype(float), np.divmod(key_of_pair, count)
     our_size, their_size = ours.sizes[our], theirs.sizes[their]
 
     best_iou = np.zeros(count)
@@ -90,7 +90,7 @@ def pool_regions(scores: Sequence[RegionScores | Sequence[RegionScores]]) -> Poo
     >>> pool_regions([region_scores([1, 1], [1, 1]), region_scores([1, 1], [1, 2])]).ods
     RegionScores(covering=0.75, pri=0.5, vi=0.5)
     """
-    table = as_table(scores)
+    table = as_table(scores, RegionScores)
     curve = tuple(map(_mean, zip(*table, strict=True)))
     return PooledRegions(curve, ods=_best(curve), ois=_mean([_best(row) for row in table]))
 

@@ -1,13 +1,15 @@
 """The lowest eigenvectors of a connected graph: exact on a coarse copy, then refined by LOBPCG."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from segcut.flow import Progress
 from segcut.spectral._coarsen import Floats, Level
 from segcut.spectral._lanes import WIDTH
-from segcut.spectral._multigrid import Multigrid, dense_eigenpairs, multiply, relax
+from segcut.spectral._multigrid import DENSE_NODES, Multigrid, dense_eigenpairs, multiply, relax
 from segcut.spectral._subspace import mix, ritz
 
-DENSE_NODES = 4000  # A graph up to this size is solved directly if it is dense, or k is large.
 _COARSEST = 300
 _NEGLIGIBLE = 1e-15  # An error in an eigenvalue that is lost in the rounding of the degrees.
 _SHIFT = 0.02  # Times the highest value sought; it keeps the preconditioner far from singular.
@@ -17,9 +19,15 @@ _SWEEPS = 4
 _MARGIN = 1.3  # About the factor by which coarse values stray.
 
 
-def lowest_eigenpairs(
-    level: Level, count: int, tolerance: float, max_iterations: int
-) -> tuple[Floats, Floats, float]:
+class Effort(NamedTuple):
+    """When to stop, and whom to tell meanwhile. The fields are arguments of `embedding`."""
+
+    tolerance: float
+    iterations: int
+    progress: Progress | None
+
+
+def lowest_eigenpairs(level: Level, count: int, effort: Effort) -> tuple[Floats, Floats, float]:
     """`count` values and vectors after the constant one, and the relative error of their sum."""
     # Spare vectors catch those that change places from one level to the next.
     width = -(-(count + max(count // 4, 3)) // WIDTH) * WIDTH
@@ -34,8 +42,7 @@ def lowest_eigenpairs(
         values, block = _start(
             grid.levels[depth], values, block.take(grid.parents[depth], 0), width
         )
-        goal = max(tolerance, _COARSE_TOLERANCE) if depth else tolerance
-        values, error = _refine(grid, depth, values, block, count, goal, max_iterations)
+        values, error = _refine(grid, depth, values, block, count, effort)
     return values[:count], block[:, :count], error
 
 
@@ -50,15 +57,21 @@ def _widened(values: Floats, count: int, width: int) -> int:
 
 def _start(level: Level, values: Floats, block: Floats, width: int) -> tuple[Floats, Floats]:
     """Ritz pairs from the eigenpairs of the level below."""
-    if missing := width - len(values):  # A hub has drawn nearly all nodes into one group.
+    if len(values) == width:
+        values = _rotate(level, block, _smooth(level, values, block))
+    # A hub can draw nearly all nodes into one group, and smoothing can make vectors alike.
+    if missing := width - len(values):
         noise = np.random.default_rng(0).standard_normal((len(block), missing))
-        block = np.hstack([block, noise / np.sqrt(level.mass)[:, None]])
-        scratch = np.empty_like(block)
-    else:
-        scratch = _smooth(level, values, block)
+        block = np.hstack([block[:, : len(values)], noise / np.sqrt(level.mass)[:, None]])
+        values = _rotate(level, block, np.empty_like(block))
+    return values, block
+
+
+def _rotate(level: Level, block: Floats, scratch: Floats) -> Floats:
+    """Turn a block into its Ritz vectors, and return their values."""
     values, (mixture,) = ritz(level, [block], scratch)
     mix(block, mixture)
-    return values, block
+    return values
 
 
 def _smooth(level: Level, values: Floats, block: Floats) -> Floats:
@@ -76,13 +89,13 @@ def _refine(
     values: Floats,
     block: Floats,
     count: int,
-    tolerance: float,
-    max_iterations: int,
+    effort: Effort,
 ) -> tuple[Floats, float]:
     """Improve `block` in place by LOBPCG (Knyazev 2001). Return its values and their error."""
     level, scratch, correction = grid.levels[depth], np.empty_like(block), np.zeros_like(block)
     step, fall, error = None, np.inf, np.inf
-    for iteration in range(max_iterations):
+    tolerance = max(effort.tolerance, _COARSE_TOLERANCE) if depth else effort.tolerance
+    for iteration in range(effort.iterations):
         multiply(level, values[None], block, scratch)
         grid.solve(depth, _SHIFT * values[count - 1] + _NEGLIGIBLE, scratch, correction)
         before = values[:count].sum()
@@ -98,6 +111,10 @@ def _refine(
         fall, last_fall = max(before - total - count * _NEGLIGIBLE, 0), fall
         rate = np.clip(fall / last_fall, 0.25, 0.95) if iteration else _FIRST_RATE
         error = float(fall * rate / (1 - rate) / max(total, _NEGLIGIBLE))
+        if effort.progress:
+            effort.progress(
+                len(block) / len(grid.levels[0].mass) * (iteration + 1) / (iteration + 2)
+            )
         if error <= tolerance:
             break
         step, correction = correction, np.empty_like(block) if step is None else step

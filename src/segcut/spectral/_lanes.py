@@ -1,6 +1,7 @@
 """Eight numbers that a kernel adds and scales as one, in vector registers.
 
 Numba leaves loops as short as a row of eigenvectors scalar, which is several times slower.
+Every load and store is checked against its array's shape, whatever Numba's own setting.
 """
 
 import operator
@@ -23,10 +24,20 @@ _LANES = _Lanes("Lanes")
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
+def _is_block(kind: Any) -> bool:
+    return (kind.dtype, kind.ndim, kind.layout) == (types.float64, 2, "C")
+
+
 def _address(target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    kind = signature.args[0]
+    kind, (row, column) = signature.args[0], arguments[1:3]
     array = target.make_array(kind)(target, builder, arguments[0])
-    entry = cgutils.get_item_pointer(target, builder, kind, array, arguments[1:3])
+    rows, columns = cgutils.unpack_tuple(builder, array.shape)
+    last = builder.add(column, column.type(WIDTH - 1))
+    for index, size in (row, rows), (column, columns), (last, columns):
+        # As an unsigned number, a negative index is too large.
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, size)):
+            target.call_conv.return_user_exc(builder, IndexError, ("lanes lie outside the array",))
+    entry = cgutils.get_item_pointer(target, builder, kind, array, [row, column])
     return builder.bitcast(entry, _VECTOR.as_pointer())
 
 
@@ -36,7 +47,7 @@ def _load(context: Any, array: Any, row: Any, column: Any) -> Any:
     def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(target, builder, signature, arguments), align=8)
 
-    return _LANES(array, types.intp, types.intp), generate
+    return (_LANES(array, types.intp, types.intp), generate) if _is_block(array) else None
 
 
 def _store(context: Any, array: Any, row: Any, column: Any, lanes: Any) -> Any:
@@ -45,7 +56,8 @@ def _store(context: Any, array: Any, row: Any, column: Any, lanes: Any) -> Any:
     def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[3], _address(target, builder, signature, arguments), align=8)
 
-    return types.void(array, types.intp, types.intp, _LANES), generate
+    signature = types.void(array, types.intp, types.intp, _LANES)
+    return (signature, generate) if _is_block(array) and array.mutable else None
 
 
 def _repeat(context: Any, number: Any) -> Any:

@@ -9,7 +9,9 @@ from scipy import linalg, sparse
 from segcut._jit import inline, kernel, uintp
 from segcut.spectral._coarsen import Floats, Indices, Level, coarsen
 from segcut.spectral._lanes import WIDTH, load, repeat, store
+from segcut.spectral._long_calls import eigh
 
+DENSE_NODES = 1000  # A direct solution takes a fraction of a second up to this size.
 _LOST = 1e-10  # An entry of a unit vector that is this small has few right digits.
 _LOST_SWEEPS = 8
 
@@ -22,10 +24,10 @@ def dense_eigenpairs(level: Level, count: int) -> tuple[Floats, Floats]:
     matrix = laplacian / np.outer(root, root)
     # Lift the constant vector over all others: rounding could mix it with those near 0.
     matrix += 3 * matrix.diagonal().max() * np.outer(root, root / level.mass.sum())
-    if count < size // 4:
+    if count < size // 4 and size <= DENSE_NODES:
         values, vectors = linalg.eigh(matrix, subset_by_index=(0, count - 1))
     else:
-        values, vectors = linalg.eigh(matrix, driver="evd")
+        values, vectors = eigh(matrix)
     values, vectors = values[:count].clip(0), vectors[:, :count]
     # Dividing by a tiny mass would blow rounding error up. Such entries follow their neighbours.
     light = np.flatnonzero(level.mass < _LOST * level.mass.max())

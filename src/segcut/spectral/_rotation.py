@@ -16,6 +16,7 @@ def rotated_labels(vectors: Floats, start: int) -> NDArray[np.int32]:
 
     The first group grows from the node `start`.
     """
+    vectors = vectors / np.abs(vectors).max()  # Or squares might leave the range of floats.
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     rows = vectors / np.where(lengths > 0, lengths, 1)
     size, count = rows.shape

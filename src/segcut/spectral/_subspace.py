@@ -1,11 +1,11 @@
 """The Rayleigh-Ritz method: the best approximate eigenvectors in the span of a few blocks."""
 
 import numpy as np
-from scipy import linalg
 
 from segcut._jit import kernel, prefetch, uintp
 from segcut.spectral._coarsen import Floats, Level
 from segcut.spectral._lanes import WIDTH, load, repeat, store
+from segcut.spectral._long_calls import eigh
 from segcut.spectral._multigrid import multiply
 
 _DEPENDENT = 1e-10  # Directions with less than this share of new content are left out.
@@ -19,6 +19,7 @@ def ritz(
     """The lowest Ritz values, and the matrix by which each block enters their vectors.
 
     The blocks' means are taken off. If the first holds Ritz vectors, `known` gives their values.
+    If they span too few directions there are fewer values, and the matrices end in zeros.
     """
     width, ones = scratch.shape[1], np.ones(len(scratch))
     stiffness, overlap = np.zeros((2, len(blocks), len(blocks), width, width))
@@ -39,11 +40,13 @@ def ritz(
 
     lengths = np.sqrt(overlap.diagonal())[:, None]
     scale = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
-    content, axes = linalg.eigh(scale * overlap * scale.T, driver="evd")
+    content, axes = eigh(scale * overlap * scale.T)
     kept = content > _DEPENDENT
     basis = scale * axes[:, kept] / np.sqrt(content[kept])
-    values, vectors = linalg.eigh(basis.T @ stiffness @ basis, driver="evd")
-    return values[:width].clip(0), np.split(basis @ vectors[:, :width], len(blocks))
+    values, vectors = eigh(basis.T @ stiffness @ basis)
+    mixtures = np.zeros((len(basis), width))
+    mixtures[:, : len(values)] = basis @ vectors[:, :width]
+    return values[:width].clip(0), np.split(mixtures, len(blocks))
 
 
 def mix(block: Floats, mixture: Floats, addend: Floats | None = None) -> None:

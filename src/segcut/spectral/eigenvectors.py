@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut._arguments import checked_count, checked_weight
+from segcut.flow import Progress
+from segcut.flow.network import part_of
 from segcut.spectral._coarsen import Floats
-from segcut.spectral._eigensolver import DENSE_NODES
+from segcut.spectral._eigensolver import Effort
 from segcut.spectral.graph import Graph, as_graph
 
-MAX_VECTORS = 512  # For graphs of more than DENSE_NODES.
+MAX_VECTORS = 512
+_ANY_VECTORS = 4000  # A graph of so few nodes may have all of its vectors.
 MAX_NUMBERS = 50_000_000  # Nodes times vectors.
 _SMALL, _TIGHT, _LOOSE = 10_000, 1e-9, 3e-3  # Small graphs can afford a tight tolerance.
 
@@ -45,7 +48,12 @@ class Embedding(tuple[Floats, Floats]):
 
 
 def embedding(
-    affinity: Any, k: int, *, tolerance: float | None = None, max_iterations: int = 200
+    affinity: Any,
+    k: int,
+    *,
+    tolerance: float | None = None,
+    iterations: int = 200,
+    progress: Progress | None = None,
 ) -> Embedding:
     """Solve ``(D - W) v = value * D v`` for the `k` smallest values after the constant vector's.
 
@@ -59,8 +67,10 @@ def embedding(
     tolerance : float, optional
         The relative error allowed in the sum of the values. By default 1e-9 for up to 10,000
         nodes, and 0.003 for more. 0.1 gives a quick, rough answer.
-    max_iterations : int
+    iterations : int
         If that many do not reach the tolerance, a warning is logged and `converged` is False.
+    progress : callable, optional
+        Told the fraction done at each iteration. It may raise to cancel.
 
     Returns
     -------
@@ -86,9 +96,9 @@ def embedding(
     if tolerance is None:
         tolerance = _TIGHT if size <= _SMALL else _LOOSE
     tolerance = checked_weight("tolerance", tolerance)
-    max_iterations = checked_count("max_iterations", max_iterations)
+    effort = Effort(tolerance, checked_count("iterations", iterations), progress)
 
-    values, vectors, error = _by_component(graph, k, tolerance, max_iterations)
+    values, vectors, error = _by_component(graph, k, effort)
     for vector in vectors.T:
         weight = graph.degrees * np.square(vector)
         vector *= np.sign(vector[np.argmax(weight >= (1 - 1e-6) * weight.max())]) / graph.unit**0.5
@@ -96,22 +106,22 @@ def embedding(
         logging.getLogger("segcut").warning(
             "The eigenvectors did not converge: their values may be %.2g%% too high.", 100 * error
         )
+    if progress:
+        progress(1.0)
     return Embedding((values, vectors), error, error <= tolerance)
 
 
 def check_size(name: str, count: int, nodes: int) -> None:
     """Refuse more vectors than time and memory allow."""
-    if nodes > DENSE_NODES and count > (most := min(MAX_VECTORS, MAX_NUMBERS // nodes)):
+    if nodes > _ANY_VECTORS and count > (most := min(MAX_VECTORS, MAX_NUMBERS // nodes)):
         raise ValueError(f"{name} is {count:,}, but the limit for {nodes:,} nodes is {most}")
 
 
-def _by_component(
-    graph: Graph, k: int, tolerance: float, max_iterations: int
-) -> tuple[Floats, Floats, float]:
+def _by_component(graph: Graph, k: int, effort: Effort) -> tuple[Floats, Floats, float]:
     """Each eigenvector is constant on every component, or else zero outside one."""
     volumes = np.bincount(graph.components, graph.degrees)
     if len(volumes) == 1:
-        values, vectors, error = graph.eigenpairs(k, tolerance, max_iterations)
+        values, vectors, error = graph.eigenpairs(k, effort)
         return values, np.asfortranarray(vectors), error
     values, vectors = np.zeros(k), np.zeros((len(graph), k), order="F")
     zeros = min(k, len(volumes) - 1)
@@ -120,7 +130,8 @@ def _by_component(
     for component in range(len(volumes) if zeros < k else 0):
         nodes = np.flatnonzero(graph.components == component)
         if count := min(k - zeros, len(nodes) - 1):
-            *pairs, own_error = graph.among(nodes).eigenpairs(count, tolerance, max_iterations)
+            share = effort._replace(progress=part_of(effort.progress, component, len(volumes)))
+            *pairs, own_error = graph.among(nodes).eigenpairs(count, share)
             found += [(pairs[0][i], nodes, pairs[1][:, i]) for i in range(count)]
             error = max(error, own_error)
     found.sort(key=lambda each: each[0])

@@ -10,7 +10,8 @@ from scipy.sparse.csgraph import connected_components
 
 from segcut.mrf import Binning
 from segcut.spectral._coarsen import Floats, Level
-from segcut.spectral._eigensolver import lowest_eigenpairs
+from segcut.spectral._eigensolver import Effort, lowest_eigenpairs
+from segcut.spectral._long_calls import interruptible
 
 MAX_ENTRIES = 200_000_000
 _ASYMMETRY = 1e-6  # Relative to the degrees: what the rounding of float32 can explain.
@@ -47,14 +48,16 @@ class Graph(ABC):
     def cuts(self, labels: NDArray[Any]) -> Floats:
         """The weight that leaves each group, for groups numbered from 0."""
 
+    def leaks(self, inside: NDArray[np.bool_]) -> Floats:
+        """The weight from each node that is `inside` to those that are not."""
+        return (self @ (~inside).astype(float))[inside].clip(0)
+
     @abstractmethod
     def cuts_along(self, order: NDArray[np.intp]) -> Floats:
         """The weight that leaves the first 1, 2, ..., n - 1 nodes of `order`."""
 
     @abstractmethod
-    def eigenpairs(
-        self, count: int, tolerance: float, max_iterations: int
-    ) -> tuple[Floats, Floats, float]:
+    def eigenpairs(self, count: int, effort: Effort) -> tuple[Floats, Floats, float]:
         """The values, vectors and error of `embedding`, if the graph is connected."""
 
 
@@ -78,9 +81,11 @@ class SparseGraph(Graph):
 
     def cuts(self, labels: NDArray[Any]) -> Floats:
         here, there = self._at_both_ends(labels)
-        return np.bincount(here, self.weights.data * (here != there), labels.max() + 1).astype(
-            float
-        )
+        crossing = self.weights.data * (here != there)
+        return np.bincount(here, crossing, labels.max() + 1).astype(float)
+
+    def leaks(self, inside: NDArray[np.bool_]) -> Floats:
+        return self.weights[np.flatnonzero(inside)] @ (~inside).astype(float)
 
     def cuts_along(self, order: NDArray[np.intp]) -> Floats:
         rank = np.empty(len(self), np.int32)
@@ -93,15 +98,13 @@ class SparseGraph(Graph):
         forward, backward = rises.cumsum()[:-1], -rises[::-1].cumsum()[-2::-1]
         return np.where(volume[:-1] < volume[-1] / 2, forward, backward).clip(0)
 
-    def eigenpairs(
-        self, count: int, tolerance: float, max_iterations: int
-    ) -> tuple[Floats, Floats, float]:
+    def eigenpairs(self, count: int, effort: Effort) -> tuple[Floats, Floats, float]:
         edges = self.weights
         if (loops := edges.diagonal()).any():
             edges = edges - sparse.diags_array(loops)
         starts, neighbours = (a.astype(np.int32, copy=False) for a in (edges.indptr, edges.indices))
         level = Level(starts, neighbours, edges.data, self.degrees)
-        return lowest_eigenpairs(level, count, tolerance, max_iterations)
+        return lowest_eigenpairs(level, count, effort)
 
     def _at_both_ends(self, values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         return values.repeat(np.diff(self.weights.indptr)), values[self.weights.indices]
@@ -117,7 +120,7 @@ def as_graph(affinity: Any) -> Graph:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.shape[0]:
         raise ValueError(f"affinity must be square and not empty, but has shape {matrix.shape}")
     check_entries("affinity", max(matrix.size, matrix.shape[0]))
-    weights = sparse.csr_array(matrix.astype(np.float64))  # A copy, which is ours to change.
+    weights = _own_copy(matrix)
     weights.sum_duplicates()
     if not np.isfinite(weights.data).all():
         raise ValueError("affinity holds NaN or infinite values")
@@ -137,8 +140,23 @@ def check_entries(name: str, count: int) -> None:
         raise ValueError(f"{name} needs {count:,} entries; the limit is {MAX_ENTRIES:,}")
 
 
+def _own_copy(matrix: Any) -> sparse.csr_array:
+    if not sparse.issparse(matrix):
+        columns, present = np.arange(len(matrix), dtype=np.int32), matrix != 0
+        starts = np.r_[0, present.sum(axis=1).cumsum()].astype(np.int32)
+        entries = matrix[present].astype(float), np.broadcast_to(columns, matrix.shape)[present]
+        return sparse.csr_array((*entries, starts), shape=matrix.shape)  # Spares a list of rows.
+    try:
+        copy = matrix.copy()
+        if hasattr(copy, "check_format"):  # SciPy would follow a wrong index out of its arrays.
+            copy.check_format()
+    except ValueError as error:
+        raise ValueError(f"affinity is a damaged sparse matrix: {error}") from None
+    return sparse.csr_array(copy.astype(float, copy=False))
+
+
 def _symmetric(weights: sparse.csr_array) -> sparse.csr_array:
-    difference = (weights - weights.T).tocoo()
+    difference = interruptible(lambda own: (own - own.T).tocoo(), weights)
     if not difference.nnz:
         return weights
     degrees = weights.sum(axis=1)
@@ -149,4 +167,4 @@ def _symmetric(weights: sparse.csr_array) -> sparse.csr_array:
             f"affinity is not symmetric: [{i}, {j}] differs from [{j}, {i}]; "
             "use (affinity + affinity.T) / 2"
         )
-    return (weights + weights.T) / 2
+    return interruptible(lambda own: (own + own.T) / 2, weights)

@@ -5,17 +5,20 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from segcut._arguments import checked_count
-from segcut.features.kmeans import MAX_CLUSTERS, kmeans
+from segcut.features.clusters import MAX_CLUSTERS
+from segcut.features.kmeans import fit_kmeans
 from segcut.spectral._coarsen import Floats
+from segcut.spectral._eigensolver import Effort
+from segcut.spectral._long_calls import eigh, orthonormal
 from segcut.spectral.graph import Graph, check_entries
 from segcut.spectral.point_affinities import as_points, gaussian, scale_of
 
 _RANK_LIMIT = 1e-10  # Eigenvalues under this share of the largest are rounding error.
-_RUN = 4096  # Rows at a time, so that the factor is the only large array.
+_RUN = 1024  # Rows at a time, so that the factor is the only large array.
 
 
 class Nystrom(Graph):
@@ -46,13 +49,12 @@ class Nystrom(Graph):
         landmarks = min(checked_count("landmarks", landmarks, MAX_CLUSTERS), len(rows))
         check_entries(f"landmarks={landmarks}", len(rows) * landmarks)
         scale = scale_of(rows) if scale is None else scale
-        nearest = kmeans(rows, landmarks)
-        centres = _sums(nearest, rows) / np.bincount(nearest)[:, None]
+        centres = fit_kmeans(rows, landmarks).means
 
         def to_centres(some: Floats) -> Floats:
             return gaussian(cdist(some, centres, "sqeuclidean"), scale)
 
-        values, axes = linalg.eigh(to_centres(centres), driver="evd")
+        values, axes = eigh(to_centres(centres))
         kept = values > _RANK_LIMIT * values[-1]
         whitening = axes[:, kept] / np.sqrt(values[kept])
         factor = np.empty((len(rows), kept.sum()))
@@ -87,9 +89,7 @@ class Nystrom(Graph):
             cuts[run] = np.einsum("nr,nr->n", sums, total - sums)
         return cuts[:-1].clip(0)
 
-    def eigenpairs(
-        self, count: int, tolerance: float, max_iterations: int
-    ) -> tuple[Floats, Floats, float]:
+    def eigenpairs(self, count: int, effort: Effort) -> tuple[Floats, Floats, float]:
         root = np.sqrt(self.degrees)[:, None]
         mean = self.factor.sum(axis=0) / self.degrees.sum()
 
@@ -98,12 +98,12 @@ class Nystrom(Graph):
             return self.factor[run] / root[run] - root[run] * mean
 
         gram = sum(rows.T @ rows for rows in map(normalised, _runs(len(self))))
-        gains, axes = linalg.eigh(gram, driver="evd")
+        gains, axes = eigh(gram)
         rank = min(count, int((gains > _RANK_LIMIT).sum()))
         found = np.vstack([normalised(run) @ axes[:, ::-1][:, :rank] for run in _runs(len(self))])
         # Past the factor's rank, any vector orthogonal to those has the value 1.
         rest = np.random.default_rng(0).standard_normal((len(self), count - rank))
-        basis = linalg.qr(np.hstack([root, found, rest]), mode="economic")[0]
+        basis = orthonormal(np.hstack([root, found, rest]))
         values = 1 - np.pad(gains[::-1][:rank], (0, count - rank))
         return values.clip(0), basis[:, 1:] / root, 0.0
 

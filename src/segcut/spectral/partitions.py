@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_count
+from segcut._arguments import checked_choice, checked_count
+from segcut.flow import Progress
 from segcut.mrf import Binning
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._rotation import rotated_labels
-from segcut.spectral.eigenvectors import embedding
+from segcut.spectral.eigenvectors import check_size, embedding
 from segcut.spectral.graph import Graph, as_graph
 
-MAX_PARTS = {"k-way": 256, "recursive": 4096}
+MAX_CLUSTERS = {"k-way": 256, "recursive": 4096}
 _CANDIDATES = 3  # The best threshold is not always on the first eigenvector.
 _TOLERANCE = 0.05  # A cut needs fewer digits than an embedding does.
 
@@ -56,19 +57,23 @@ def ncut_value(affinity: Any, labels: ArrayLike) -> float:
     return float((graph.cuts(index) / np.bincount(index, graph.degrees)).sum())
 
 
-def partition(affinity: Any, parts: int, *, method: str = "k-way") -> Partition:
-    """Split a graph into `parts` groups of low `ncut_value`, or into single nodes if it has fewer.
+def partition(
+    affinity: Any, clusters: int, *, method: str = "k-way", progress: Progress | None = None
+) -> Partition:
+    """Split a graph into `clusters` of low `ncut_value`, or into single nodes if it has fewer.
 
     Components come apart first. If there are too many, the lightest share the last group.
 
     Parameters
     ----------
     affinity : (n, n) array, sparse matrix or Nystrom
-    parts : int
+    clusters : int
     method : "k-way" or "recursive"
-        "k-way" rotates `parts` eigenvectors towards indicators (Yu and Shi 2003). "recursive"
+        "k-way" rotates `clusters` eigenvectors towards indicators (Yu and Shi 2003). "recursive"
         tries every threshold on each group's first eigenvectors, and makes the cut that raises
         the whole graph's value least.
+    progress : callable, optional
+        Told the fraction done from time to time. It may raise to cancel.
 
     Examples
     --------
@@ -77,29 +82,29 @@ def partition(affinity: Any, parts: int, *, method: str = "k-way") -> Partition:
     [0, 0, 1, 1, 2, 2]
     """
     graph = as_graph(affinity)
-    parts = check_parts("parts", parts, len(graph), method)
-    if parts == len(graph):
-        return Partition.of(graph, np.arange(parts), True)
+    clusters = checked_clusters("clusters", clusters, len(graph), method)
+    if clusters == len(graph):
+        return Partition.of(graph, np.arange(clusters), True)
     volumes = np.bincount(graph.components, graph.degrees)
     rank = np.argsort(np.argsort(-volumes, kind="stable"))
-    labels, converged = np.minimum(rank, parts - 1)[graph.components], True
-    if method == "k-way" and len(volumes) < parts:
-        found = embedding(graph, parts - 1, tolerance=_TOLERANCE)
-        constant = np.full(len(graph), (graph.unit * volumes.sum()) ** -0.5)
+    labels, converged = np.minimum(rank, clusters - 1)[graph.components], True
+    if method == "k-way" and len(volumes) < clusters:
+        check_size("clusters", clusters, len(graph))
+        found = embedding(graph, clusters - 1, tolerance=_TOLERANCE, progress=progress)
+        constant = np.full(len(graph), graph.unit**-0.5 * volumes.sum() ** -0.5)
         labels = rotated_labels(np.c_[constant, found.vectors], int(graph.degrees.argmax()))
-        converged = found.converged
+        converged, progress = found.converged, None
     # This also makes up for groups that the rotation left empty.
-    converged &= _split_until(graph, labels, parts)
+    converged &= _split_until(graph, labels, clusters, progress)
     return Partition.of(graph, labels, converged)
 
 
-def check_parts(name: str, parts: int, nodes: int, method: str) -> int:
+def checked_clusters(name: str, clusters: int, nodes: int, method: str) -> int:
     """Check a request for a partition, and return the number of groups that it will have."""
-    if not (isinstance(method, str) and method in MAX_PARTS):
-        raise ValueError(f"method must be one of {list(MAX_PARTS)}, not {method!r}")
-    if checked_count(name, parts) >= nodes:
+    most = MAX_CLUSTERS[checked_choice("method", method, MAX_CLUSTERS)]
+    if checked_count(name, clusters) >= nodes:
         return nodes
-    return checked_count(name, parts, MAX_PARTS[method])
+    return checked_count(name, clusters, most)
 
 
 class _Split(NamedTuple):
@@ -108,16 +113,20 @@ class _Split(NamedTuple):
     converged: bool
 
 
-def _split_until(graph: Graph, labels: NDArray[Any], parts: int) -> bool:
-    """Cut groups in two, in place, until there are `parts`. Tell whether all converged."""
+def _split_until(
+    graph: Graph, labels: NDArray[Any], clusters: int, progress: Progress | None
+) -> bool:
+    """Cut groups in two, in place, until there are `clusters`. Tell whether all converged."""
     splits: dict[int, _Split] = {}
     converged = True
-    for new in range(labels.max() + 1, parts):
+    for new in range(labels.max() + 1, clusters):
         for label in sorted(set(range(new)) - set(splits)):
             splits[label] = _best_split(graph, labels == label)
             converged &= splits[label].converged
         cheapest = min(splits, key=lambda label: splits[label].rise)
         labels[splits.pop(cheapest).leaving] = new
+        if progress:
+            progress(np.log(new + 1) / np.log(clusters))  # Groups get ever smaller.
     return converged
 
 
@@ -125,8 +134,7 @@ def _best_split(graph: Graph, inside: NDArray[np.bool_]) -> _Split:
     nodes = np.flatnonzero(inside)
     if len(nodes) == 1:
         return _Split(np.inf, nodes, True)
-    group, degrees = graph.among(nodes), graph.degrees[nodes]
-    leaks = (graph @ (~inside).astype(float))[nodes].clip(0)
+    group, degrees, leaks = graph.among(nodes), graph.degrees[nodes], graph.leaks(inside)
     vectors, converged = _candidates(group)
     splits = []
     for vector in vectors.T:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from scipy import sparse
 
 from segcut._arguments import checked_weight
 from segcut._pixels import Image, as_pixels
-from segcut.flow.neighbours import Step, flat_offset, lattice_edges
+from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices
+from segcut.spectral._long_calls import interruptible
 from segcut.spectral.graph import check_entries
 from segcut.spectral.point_affinities import gaussian
 
 FLOOR = 1e-4
+MAX_RADIUS = 64  # Also of a blur.
+_MAX_STRENGTH = 1e100  # Squares of it can still be added up.
 
 
 def pixel_affinity(
@@ -52,7 +56,7 @@ def pixel_affinity(
 
 
 def contour_affinity(
-    strength: Image,
+    strength: ArrayLike,
     *,
     radius: float = 3.0,
     scale: float | None = None,
@@ -73,13 +77,14 @@ def contour_affinity(
         pixels = as_pixels(strength, spacing)
     except ValueError as error:
         raise ValueError(f"strength is unusable: {error}") from None
-    if pixels.rows.shape[1] != 1 or np.min(strength) < 0:  # type: ignore[arg-type]
-        raise ValueError("strength must hold one number a pixel, 0 or more")
-    squared = np.square(np.asarray(strength, float)).reshape(pixels.shape)
+    values = np.asarray(strength, float)
+    if pixels.rows.shape[1] != 1 or not 0 <= values.min() <= values.max() <= _MAX_STRENGTH:
+        raise ValueError(f"strength must hold one number a pixel, from 0 to {_MAX_STRENGTH:g}")
+    squared = np.square(values).reshape(pixels.shape)
     steps, squares = _steps(pixels.shape, pixels.spacing, radius), []
     for step in steps:
         line = np.rint(np.linspace(0, step, max(map(abs, step)) + 1)).astype(int)
-        squares.append(np.max([squared[_starts(step, offset)] for offset in line], axis=0))
+        squares.append(reduce(np.maximum, (squared[_starts(step, offset)] for offset in line)))
     return _assemble(pixels.shape, steps, squares, scale, floor)
 
 
@@ -94,12 +99,13 @@ def boundary_strength(
     from scipy.ndimage import gaussian_filter
 
     pixels = as_pixels(image, spacing)
-    widths = checked_weight("blur", blur) / np.array([*pixels.spacing, np.inf])
-    smooth = gaussian_filter(pixels.values, widths, output=np.float32)
+    widths = _checked_length("blur", blur, 0) / np.array(pixels.spacing)
     total = np.zeros(pixels.shape, np.float32)
-    for axis, length in enumerate(pixels.spacing):
-        if pixels.shape[axis] > 1:
-            total += np.square(np.gradient(smooth, length, axis=axis)).sum(axis=-1)
+    for channel in np.moveaxis(pixels.values, -1, 0):
+        smooth = interruptible(partial(gaussian_filter, sigma=widths, output=np.float32), channel)
+        for axis, length in enumerate(pixels.spacing):
+            if pixels.shape[axis] > 1:
+                total += np.square(np.gradient(smooth, axis=axis) * (1 / length))
     return np.sqrt(total)
 
 
@@ -125,12 +131,10 @@ def superpixel_affinity(
         raise ValueError(f"labels has shape {index.shape}, but the image has {pixels.shape}")
     if index.dtype.kind not in "ui" or index.min() < 0 or index.max() > index.size:
         raise ValueError(f"labels must hold whole numbers from 0 to {index.size:,}")
-    index = index.ravel().astype(np.int32)
+    index = index.astype(np.int32).ravel()
     sizes = np.bincount(index).clip(1)
     means = np.column_stack([np.bincount(index, channel) / sizes for channel in pixels.rows.T])
-    ends = index[lattice_edges(pixels.shape)]
-    pairs = sparse.csr_array((np.ones(len(ends)), ends.T), shape=(len(sizes), len(sizes)))
-    pairs = (pairs + pairs.T).tocoo()
+    pairs = _adjacency(index.reshape(pixels.shape), len(sizes)).tocoo()
     squares = np.square(means[pairs.row] - means[pairs.col]).sum(axis=1)
     if scale is None and squares.any():
         scale = float(np.median(squares[squares > 0])) ** 0.5
@@ -138,10 +142,27 @@ def superpixel_affinity(
     return pairs.tocsr()
 
 
+def _adjacency(index: NDArray[np.int32], count: int) -> sparse.csr_array:
+    """How many ordered pairs of adjacent pixels each two labels have."""
+    pairs = sparse.csr_array((count, count))
+    for here, there in map(pair_slices, lattice_steps(index.ndim)):
+        first, second = index[here], index[there]
+        same = first == second
+        crossing = np.ones(same.size - np.count_nonzero(same)), (first[~same], second[~same])
+        pairs += sparse.csr_array(crossing, shape=pairs.shape)
+        pairs += sparse.diags_array(np.bincount(first[same], minlength=count).astype(float))
+    return pairs + pairs.T
+
+
+def _checked_length(name: str, length: float, least: int) -> float:
+    if not least <= checked_weight(name, length) <= MAX_RADIUS:
+        raise ValueError(f"{name} must be from {least} to {MAX_RADIUS}, not {length!r}")
+    return float(length)
+
+
 def _steps(shape: tuple[int, ...], spacing: tuple[float, ...], radius: float) -> list[Step]:
     """One of each opposite pair of steps that are no longer than `radius`."""
-    if checked_weight("radius", radius) < 1:
-        raise ValueError(f"radius must be 1 or more, not {radius!r}")
+    radius = _checked_length("radius", radius, 1)
     reach = np.minimum(np.maximum(radius / np.array(spacing), 1), np.subtract(shape, 1)).astype(int)
     check_entries(f"radius {radius}", math.prod(shape) * (math.prod((2 * reach + 1).tolist()) - 1))
     steps = np.indices(2 * reach + 1).reshape(len(shape), -1).T - reach
@@ -175,4 +196,5 @@ def _assemble(
         weights, offset = gaussian(part, scale) + floor, flat_offset(shape, step)
         diagonals[offsets.index(offset)][_starts(step, step)] = weights
         diagonals[offsets.index(-offset)][_starts(step)] = weights
-    return sparse.dia_array((diagonals.reshape(-1, size), offsets), shape=(size, size)).tocsr()
+    banded = sparse.dia_array((diagonals.reshape(-1, size), offsets), shape=(size, size))
+    return interruptible(sparse.dia_array.tocsr, banded)

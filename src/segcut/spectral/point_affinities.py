@@ -9,10 +9,13 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from segcut._arguments import checked_count, checked_weight
+from segcut.features.clusters import checked_points
 from segcut.spectral._coarsen import Floats
+from segcut.spectral._long_calls import interruptible
 from segcut.spectral.graph import check_entries
 
 _SAMPLE = 1000
+_QUERIES = 256  # At a time: among many features, each may look at every point.
 _NEAR_SHARE, _NEAR_LEAST = 0.02, 5  # The default scale reaches this many of the points.
 
 
@@ -27,7 +30,11 @@ def gaussian_affinity(points: ArrayLike, *, scale: float | None = None) -> Float
     """
     rows = as_points(points)
     check_entries("the dense affinity of points", len(rows) ** 2)
-    return gaussian(cdist(rows, rows, "sqeuclidean"), scale_of(rows) if scale is None else scale)
+    scale, affinity = scale_of(rows) if scale is None else scale, np.empty((len(rows), len(rows)))
+    for start in range(0, len(rows), _QUERIES):
+        some = slice(start, start + _QUERIES)
+        affinity[some] = gaussian(cdist(rows[some], rows, "sqeuclidean"), scale)
+    return affinity
 
 
 def neighbour_affinity(
@@ -50,25 +57,39 @@ def neighbour_affinity(
     rows = rows - rows.mean(axis=0) + jitter
     if not count:
         return sparse.csr_array((1, 1))
-    distances, nearest = KDTree(rows).query(rows, range(2, count + 2))
+    distances, nearest = _nearest(rows, count)
     if scale is None:
         # Held near the typical one, or equal points would have no ties to any other.
         own = np.maximum(distances[:, -1], 0.1 * distances[:, -1].mean())
         weights = gaussian(distances**2 / (own[:, None] * own[nearest]), 1.0)
     else:
         weights = gaussian(distances**2, scale)
-    starts = np.arange(size + 1) * count
+    starts = np.arange(size + 1, dtype=np.int32) * count
     directed = sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape=(size, size))
-    return directed.maximum(directed.T)
+    return interruptible(lambda own: own.maximum(own.T), directed)
+
+
+def _nearest(rows: Floats, count: int) -> tuple[Floats, NDArray[np.int32]]:
+    """The distances and numbers of each row's `count` nearest others."""
+    order = interruptible(KDTree, rows).indices
+    tree = interruptible(KDTree, rows[order])  # In this order, a search stays in the cache.
+    distances, nearest = np.empty((len(rows), count)), np.empty((len(rows), count), np.int32)
+    for start in range(0, len(rows), _QUERIES):
+        some = slice(start, start + _QUERIES)
+        distances[order[some]], found = tree.query(tree.data[some], range(2, count + 2))
+        nearest[order[some]] = order[found]
+    return distances, nearest
 
 
 def gaussian(squares: NDArray[Any], scale: float | None) -> Floats:
     """The affinities for some squared distances. A scale of None is for those that are all 0."""
-    if scale is not None and not checked_weight("scale", scale):
+    scale = 1.0 if scale is None else checked_weight("scale", scale)
+    if not scale:
         raise ValueError("scale must be more than 0")
-    scale = scale or 1.0
     with np.errstate(over="ignore"):
-        return np.exp(squares.astype(float) / scale / scale / -2)
+        exponents = np.divide(squares, scale, dtype=float)
+        exponents /= -2.0 * scale
+    return np.exp(exponents, out=exponents)
 
 
 def scale_of(rows: Floats) -> float:
@@ -83,10 +104,6 @@ def scale_of(rows: Floats) -> float:
 
 
 def as_points(points: ArrayLike) -> Floats:
-    """Check (n, features) points. One axis is one feature."""
-    array = np.asarray(points)
-    if array.ndim not in (1, 2) or not array.size:
-        raise ValueError(f"points must be (n, features) and not empty, not {array.shape}")
-    if array.dtype.kind not in "buif" or not np.isfinite(array).all():
-        raise ValueError("points must hold finite real numbers")
-    return array.reshape(len(array), -1).astype(float)
+    """Checked points, measured from the first."""
+    array = checked_points("points", points)
+    return np.subtract(array, array[0], dtype=float)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_choice
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import whole
 from segcut.features.color import principal_colors
@@ -16,7 +17,7 @@ from segcut.features.saliency.frequency_tuned import frequency_tuned
 from segcut.features.saliency.histogram_contrast import histogram_contrast
 from segcut.features.scale import resize
 
-__all__ = ["METHODS", "as_saliency", "saliency_map"]
+__all__ = ["saliency_map"]
 
 METHODS: dict[str, Callable[[Pixels], NDArray[Any]]] = {
     "enclosure": enclosure,
@@ -47,8 +48,7 @@ def saliency_map(
     >>> saliency_map(image)[[2, 15], 17].round().tolist()
     [0.0, 1.0]
     """
-    if not isinstance(method, str) or method not in METHODS:
-        raise ValueError(f"the saliency method must be one of {list(METHODS)}, not {method!r}")
+    checked_choice("method", method, METHODS)
     pixels = principal_colors(as_pixels(image, spacing))
     if np.array_equal(pixels.rows[1:], pixels.rows[:-1]):
         return np.zeros(pixels.shape, np.float32)
@@ -58,7 +58,7 @@ def saliency_map(
 def as_saliency(saliency: ArrayLike | str, pixels: Pixels) -> NDArray[np.float32]:
     """The map of that name, or a given one stretched to the image's size and from 0 to 1."""
     if isinstance(saliency, str):
-        return saliency_map(pixels, saliency)
+        return saliency_map(pixels, checked_choice("saliency", saliency, METHODS))
     array, ndim = np.asarray(saliency), len(pixels.shape)
     if array.ndim != ndim or not array.size or array.dtype.kind not in "buif":
         raise ValueError(

@@ -12,8 +12,8 @@ from segcut.features.color import OpponentColors
 from segcut.features.distance import barrier_distance
 from segcut.features.masks import Mask, frame_of
 from segcut.features.saliency._shared import enlarged
-from segcut.features.saliency._superpixels import Superpixels
 from segcut.features.scale import Cells
+from segcut.features.superpixels import Superpixels
 
 # The weights of the cues; docs/saliency.md says how they were set.
 _ESCAPE = 1.5

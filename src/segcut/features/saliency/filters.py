@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 from segcut._pixels import Pixels
 from segcut.features.color import lab
 from segcut.features.saliency._shared import enlarged, stretched
-from segcut.features.saliency._superpixels import Superpixels
 from segcut.features.scale import Cells
+from segcut.features.superpixels import Superpixels
 
 _ELEMENTS = 400
 _POSITION_DEVIATION = 0.25  # As a share of the image's longest side.
