@@ -106,7 +106,8 @@ class Job:
                     raise ValueError("another version of segcut wrote it; run the batch again")
                 try:
                     given = content["job"]
-                    paths = {key: report / given[key] for key in _INPUTS if given[key] is not None}
+                    named = (key for key in _INPUTS if key == "source" or given[key] is not None)
+                    paths = {key: report / given[key] for key in named}
                     return cls(**given | paths, output=report.with_name(name)).absolute()
                 except (KeyError, TypeError):
                     raise ValueError("it is damaged; run the batch again") from None

@@ -11,8 +11,9 @@ from pathlib import Path
 from segcut.batch.job import Job
 from segcut.io import annotations
 from segcut.io.annotations import Annotations, Encoder, Entry, Target
-from segcut.io.folders import pictures_in, selection_beside
+from segcut.io.folders import is_folder, pictures_in, selection_beside
 from segcut.io.outputs import check_outputs
+from segcut.io.read import reading
 
 _WHOLE = Target("", "", (0, 0, 1, 1))  # A photograph's one object.
 _FOR_PHOTOS = ["strokes", "priors", "selections", "masks", "trim", "pad", "background"]
@@ -58,8 +59,8 @@ def digest(*parts: object) -> str:
 
 def plan(job: Job) -> tuple[list[Task], Annotations | None]:
     """Read the source, and check that nothing of it would be overwritten."""
-    if not job.source.exists():
-        raise ValueError(f"cannot read {job.source}: there is no such file or folder")
+    with reading(job.source):
+        job.source.stat()
     format = job.format or annotations.detect_format(job.source) or "photos"
     if format == "photos":
         job.refuse(
@@ -84,7 +85,7 @@ def plan(job: Job) -> tuple[list[Task], Annotations | None]:
 def _photo_tasks(job: Job) -> list[Task]:
     folders = {"strokes": job.strokes, "prior": job.priors, "selection": job.selections}
     for folder in filter(None, (job.source, *folders.values())):
-        if not folder.is_dir():
+        if not is_folder(folder):
             raise ValueError(f"{folder} is not a folder")
         if folder.resolve() == job.output.resolve():
             raise ValueError(f"cannot write into {job.output}, which is an input")

@@ -37,13 +37,16 @@ def decode_tiff(file: BinaryIO) -> Decoded:
 
 def check_whole(page: TiffPage | TiffFrame, tiff: TiffFile) -> None:
     ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
-    if max(ends) > tiff.filehandle.size:
+    # tifffile would fill in the strips that are missing.
+    has_all_strips = len(page.dataoffsets) >= prod(page.keyframe.chunked)
+    is_whole = has_all_strips or sum(page.databytecounts) >= page.keyframe.nbytes
+    if max(ends) > tiff.filehandle.size or not is_whole:
         raise ValueError("the file is truncated")
 
 
 def full_size_series(tiff: TiffFile) -> list[TiffPageSeries]:
     """The file's images and stacks, without their thumbnails."""
-    if not tiff.pages:
+    if len(tiff.pages) == 0:  # Counting them also breaks a chain of pages that runs in a circle.
         raise ValueError("the file is truncated")
     return [series for series in tiff.series if not series.keyframe.is_reduced] or tiff.series
 

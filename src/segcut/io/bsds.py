@@ -1,13 +1,12 @@
 """The MATLAB files of the Berkeley segmentation benchmark."""
 
-from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from segcut.io.picture import check_size
+from segcut.io._matlab import read_variables
 from segcut.io.read import reading
 
 
@@ -21,42 +20,37 @@ class HumanSegmentations(NamedTuple):
 def read_bsds_truth(path: str | PathLike[str]) -> HumanSegmentations:
     """Read the `groundTruth` of a .mat file."""
     with reading(path):
-        people = _variable(path, "groundTruth")[1].ravel()
-        if not all({"Segmentation", "Boundaries"} <= set(p.dtype.names or ()) for p in people):
+        cells = _variable(path, "groundTruth")[1]
+        people = [cell[0] if isinstance(cell, list) else cell for cell in cells]
+        if not all(
+            isinstance(p, dict) and {"Segmentation", "Boundaries"} <= set(p) for p in people
+        ):
             raise ValueError("groundTruth needs a Segmentation and Boundaries for each person")
-        return HumanSegmentations(
-            _maps(person["Segmentation"].item() for person in people),
-            _maps(person["Boundaries"].item() != 0 for person in people),
-        )
+        maps = _maps([person[key] for key in ("Segmentation", "Boundaries") for person in people])
+        return HumanSegmentations(maps[: len(people)], [each != 0 for each in maps[len(people) :]])
 
 
 def read_bsds_result(path: str | PathLike[str]) -> np.ndarray | list[np.ndarray]:
     """Read a .mat file's `ucm2`, as an array, or its `segs`, as a list of label images."""
     with reading(path):
         name, value = _variable(path, "ucm2", "segs")
-        maps = _maps(value.ravel() if value.dtype == object else [value])
+        maps = _maps(value if isinstance(value, list) else [value])
         return maps[0] if name == "ucm2" else maps
 
 
 def _variable(path: str | PathLike[str], *names: str) -> tuple[str, Any]:
     """The first of `names` that the file holds, and its value."""
-    from scipy.io import loadmat, whosmat
-
-    with Path(path).open("rb") as file:
-        try:
-            shapes = {name: shape for name, shape, _ in whosmat(file)}
-        except NotImplementedError:
-            raise ValueError("it is in MATLAB's 7.3 format; save it with -v7") from None
-        for name in names:
-            if name in shapes:
-                check_size(*shapes[name][1::-1])
-                return name, loadmat(file, variable_names=[name])[name]
-    raise ValueError(f"it holds {', '.join(shapes) or 'nothing'}, but no {' or '.join(names)}")
+    variables = read_variables(Path(path))
+    for name in names:
+        if name in variables:
+            return name, variables[name]
+    raise ValueError(f"it holds {', '.join(variables) or 'nothing'}, but no {' or '.join(names)}")
 
 
-def _maps(arrays: Iterable[np.ndarray]) -> list[np.ndarray]:
-    maps = [np.ascontiguousarray(array) for array in arrays]
-    shapes = sorted({each.shape for each in maps})
+def _maps(arrays: list[Any]) -> list[np.ndarray]:
+    if not all(isinstance(array, np.ndarray) and array.size for array in arrays):
+        raise ValueError("it needs maps of real numbers")
+    shapes = sorted({array.shape for array in arrays})
     if len(shapes) != 1 or len(shapes[0]) != 2:
         raise ValueError(f"it needs (H, W) maps of one shape, not {shapes}")
-    return maps
+    return [array.copy(order="C") for array in arrays]

@@ -1,9 +1,12 @@
 """The pictures in a folder, and the files that go with them."""
 
+import os
 import re
 from pathlib import Path
 
 _PICTURE = re.compile(r"[^.].*\.(jpe?g|jfif|png|tiff?|webp|avif|hei[cf]|gif|bmp|p[bgpn]m)", re.I)
+
+is_folder = os.path.isdir  # Unlike `Path.is_dir`, it does not raise for an impossible name.
 
 
 def pictures_in(folder: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """Recognising an image file by its content and handing it to a decoder."""
 
 import re
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -13,6 +14,8 @@ from segcut.io.picture import Picture
 
 MAX_BYTES = 16 * 10**9  # The most pixels, in four channels of the deepest type.
 TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
+# What a parser raises when it trips, with words that mean nothing to a user.
+_STUMBLES = LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error
 
 # How a file starts, and its decoder. AVIF is a kind of HEIF, so it comes first.
 _SIGNATURES = [
@@ -61,7 +64,9 @@ def reading(path: str | PathLike[str]) -> Iterator[None]:
     except (ImportError, MemoryError):
         raise  # no fault of the file
     except Exception as error:  # each codec has its own ways to complain about damage
-        cause = getattr(error, "strerror", None) or str(error).strip() or "the file is damaged"
+        cause = getattr(error, "strerror", None) or str(error).strip()
+        if not cause or isinstance(error, _STUMBLES):
+            cause = "the file is damaged"
         raise ValueError(f"cannot read {path}: {cause}") from error
 
 

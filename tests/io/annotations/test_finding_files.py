@@ -26,7 +26,7 @@ def test_ambiguous_sources(sets):
     sets.make("coco")
     with pytest.raises(ValueError, match=r"coco \(instances.json\) and voc \(a.xml\)"):
         detect_format(sets.root)
-    assert read_dataset(sets.root, format="VOC").format == "voc"
+    assert read_dataset(sets.root, format="voc").format == "voc"
     sets.file("other.json", sets.coco_document())
     with pytest.raises(ValueError, match="more than one COCO file"):
         read_dataset(sets.root, format="coco")

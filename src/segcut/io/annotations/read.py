@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from segcut._arguments import checked_choice
 from segcut.io.annotations._tree import ANNOTATION_FOLDER
 from segcut.io.annotations.coco import Coco
 from segcut.io.annotations.csv_boxes import CsvBoxes
@@ -12,6 +13,7 @@ from segcut.io.annotations.dataset import Annotations
 from segcut.io.annotations.labelme import Labelme
 from segcut.io.annotations.voc import Voc
 from segcut.io.annotations.yolo import Yolo
+from segcut.io.folders import is_folder
 from segcut.io.read import reading
 
 _READERS: dict[str, type[Annotations]] = {
@@ -79,13 +81,11 @@ def read_dataset(
         If the source is unusable as a whole.
     """
     source = Path(source)
-    if images is not None and not Path(images).is_dir():
+    if images is not None and not is_folder(images):
         raise ValueError(f"images must be a folder, and {images} is none")
-    name = detect_format(source) if format is None else format.lower()
+    name = detect_format(source) if format is None else checked_choice("format", format, FORMATS)
     if name is None:
         raise ValueError(f"{source} holds no annotations in any of {', '.join(FORMATS)}")
-    if name not in FORMATS:
-        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
     files = _files_in(source)
     if source.is_dir():
         files = _suited(files, name) or _suited(_files_in(source, everywhere=True), name)

@@ -8,6 +8,7 @@ import numpy as np
 
 from segcut._prompts import MAX_LABEL, as_prior, as_seeds
 from segcut.io._arrays import is_grey, list_values
+from segcut.io.folders import is_folder
 from segcut.io.read import reading
 from segcut.io.strokes import read_strokes
 from segcut.io.volumes import _frames
@@ -28,7 +29,7 @@ def read_volume_seeds(path: str | PathLike[str], like: Volume) -> np.ndarray:
     ValueError
         If the file has another shape or other values, or lies elsewhere in space.
     """
-    if Path(path).is_dir():
+    if is_folder(path):
         with reading(path):
             volume = _frames.read(Path(path), read_strokes)
     else:

@@ -5,6 +5,8 @@ import zlib
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from segcut.io.read import TIFF_SIGNATURE, reading
 from segcut.io.volumes.volume import SCANS, Format, Volume, codec
 
@@ -40,7 +42,7 @@ def read_volume(path: str | PathLike[str]) -> Volume:
     ValueError
         If it is missing, damaged, no volume, or has more than `MAX_PIXELS` voxels.
     """
-    with reading(path):
+    with reading(path), np.errstate(all="ignore"):  # `Volume` refuses what overflows.
         return codec(format_of(Path(path))).read(Path(path))
 
 

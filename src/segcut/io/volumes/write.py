@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from segcut.io.folders import is_folder
 from segcut.io.outputs import check_outputs
 from segcut.io.volumes.read import format_named
 from segcut.io.volumes.volume import RAS, SCANS, Format, Volume, codec
@@ -57,7 +58,7 @@ def _write(path: Path, mask: np.ndarray, like: Volume) -> None:
 
 
 def _output_format(path: Path, like: Volume) -> Format:
-    format = "frames" if path.is_dir() or not path.suffix else format_named(path)
+    format = "frames" if is_folder(path) or not path.suffix else format_named(path)
     allowed: tuple[Format, ...]
     if like.format not in SCANS:
         allowed, advice = ("tiff", "frames"), ".tif, .tiff or a folder with no extension"
