@@ -35,5 +35,5 @@ def test_many_far_points_cost_only_the_rows_that_they_sweep():
     points = np.random.default_rng(0).uniform(-1e4, 1e4, (40_000, 2))
     stroke = Stroke.checked(points, 2, 3, 2)
     assert stroke.footprint((20, 30), (1, 1))[1].all()
-    with pytest.raises(ValueError, match=r"points sweep.*50,000,000"):
+    with pytest.raises(ValueError, match=r"points sweep.*20,000,000"):
         stroke.footprint((10_000, 10_000), (1, 1))

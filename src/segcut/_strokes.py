@@ -11,7 +11,7 @@ from segcut._prompts import BACKGROUND, MAX_LABEL, Window
 
 MAX_POINTS = 100_000
 MAX_COORDINATE = 1e6
-MAX_ROWS = 50_000_000  # That the segments of one stroke sweep, in all.
+MAX_ROWS = 20_000_000  # That the segments of one stroke sweep, in all.
 _BATCH = 1 << 16
 _SLACK = 1e-6  # So that rounding does not decide on a pixel that is exactly `radius` away.
 

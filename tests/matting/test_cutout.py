@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from scipy import ndimage
+from skimage import data
 
 from segcut import io
-from segcut.matting import cutout
+from segcut.matting import cutout, layers
 
 RED, GREEN = np.array([255, 0, 0]), np.array([0, 255, 0])
 
@@ -140,3 +141,14 @@ def test_alpha_beats_the_hard_and_the_blurred_mask(data, number):
         theirs = abs(ndimage.gaussian_filter(mask * 1.0, sigma) - truth)
         assert ours.mean() < theirs.mean()
         assert (ours**2).mean() < (theirs**2).mean()
+
+
+@pytest.mark.parametrize("turn", [0, 1])
+def test_strips_leave_no_seams(monkeypatch, turn):
+    image = np.rot90(data.chelsea(), turn)
+    mask = ndimage.gaussian_filter(image[..., 0], 4) > 150
+    whole = cutout(image, mask)
+    monkeypatch.setattr(layers, "_STRIP", 1)
+    strips = cutout(image, mask)
+    assert np.array_equal(strips[..., 3], whole[..., 3])
+    assert np.mean(strips != whole) < 1e-3  # Colours are clipped to the range of their own strip.

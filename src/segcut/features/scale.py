@@ -1,7 +1,7 @@
 """Images and masks at coarser and finer sizes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,18 @@ class Cells:
         means = np.zeros((*lead, *self.grid, values.shape[-1] // self.shape[-1]), np.float32)
         _block_means(values, *lead, *self.factors, np.empty(values.shape[-1], np.float32), means)
         return means.reshape(self.grid + array.shape[len(self.shape) :])
+
+    def reduce(self, operation: np.ufunc, array: NDArray[Any]) -> NDArray[Any]:
+        """Combine the values of each block, as with `np.maximum`."""
+        for axis, factor in reversed(list(enumerate(self.factors))):
+            array = operation.reduceat(array, range(0, self.shape[axis], factor), axis)
+        return array
+
+    def part(self, blocks: Window) -> tuple[Window, "Cells"]:
+        """The pixels of a window of blocks, and those blocks on their own."""
+        sides = zip(blocks, self.factors, self.shape, strict=True)
+        window = tuple(slice(b.start * f, min(b.stop * f, size)) for b, f, size in sides)
+        return window, replace(self, shape=tuple(side.stop - side.start for side in window))
 
     def shrink(self, pixels: Pixels) -> Pixels:
         """The image with one pixel a block."""

@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._pixels import MAX_PIXELS
-from segcut._prompts import bounding_window
+from segcut._prompts import bounding_window, widened, within
 from segcut.matting._samples import cast, full_scale, real_type
+
+_STRIP = 2_000_000  # Pixels.
+_REACH = 24  # No pixel has a say further away than this.
 
 
 def cutout(
@@ -108,15 +111,29 @@ def lay_on(pixels: NDArray, alpha: NDArray | None, background: Sequence[int]) ->
 def _soften(
     pixels: NDArray, alpha: NDArray | None, mask: NDArray[np.bool_]
 ) -> tuple[NDArray, NDArray]:
+    """Work in overlapping strips, which bounds the memory and lets Ctrl-C through."""
+    if alpha is None:
+        alpha = np.broadcast_to(pixels.dtype.type(full_scale(pixels.dtype)), mask.shape)
+    cut, opacity = np.zeros(pixels.shape, pixels.dtype), np.zeros(mask.shape, pixels.dtype)
+    window = bounding_window(mask, _REACH)
+    axis = int(np.argmax(mask[window].shape))
+    side, step = window[axis], max(_STRIP // max(min(mask[window].shape), 1), 4 * _REACH)
+    for start in range(side.start, side.stop, step):
+        strip = (*window[:axis], slice(start, min(start + step, side.stop)), *window[axis + 1 :])
+        seen = widened(strip, _REACH, mask.shape)
+        layers = _softened_strip(pixels[seen], alpha[seen], mask[seen])
+        cut[strip], opacity[strip] = (layer[within(strip, seen)] for layer in layers)
+    return cut, opacity
+
+
+def _softened_strip(
+    pixels: NDArray, alpha: NDArray, mask: NDArray[np.bool_]
+) -> tuple[NDArray, NDArray]:
     """Copy what is under the mask, then estimate the band around its outline."""
     from segcut.matting import _band, _edge  # Reading and writing files need no compiler.
 
     dtype = pixels.dtype
-    if alpha is None:
-        alpha = np.broadcast_to(dtype.type(full_scale(dtype)), mask.shape)
-    results = np.zeros(pixels.shape, dtype), np.zeros(mask.shape, dtype)
-    window = bounding_window(mask, _edge.WIDTH)
-    pixels, alpha, mask, cut, opacity = (each[window] for each in (pixels, alpha, mask, *results))
+    cut, opacity = np.zeros(pixels.shape, dtype), np.zeros(mask.shape, dtype)
     visible = alpha > 0  # The colour of any other pixel means nothing.
     np.copyto(cut, pixels, where=(mask & visible)[..., None])
     np.copyto(opacity, alpha, where=mask & visible)
@@ -129,7 +146,7 @@ def _soften(
         clean = cast(clean.clip(colors.min(), colors.max()), dtype)
         opacity[band.where] = after = np.where(soft == 1, before, cast(soft * before, dtype))
         cut[band.where] = np.select([soft[:, None] == 1, after[:, None] > 0], [colors, clean])
-    return results
+    return cut, opacity
 
 
 def _check_image(pixels: NDArray, alpha: NDArray | None) -> None:

@@ -25,6 +25,7 @@ from segcut.methods.stages.scene import Scene
 from segcut.mrf import Minimum
 
 _DOUBT = 0.008  # A prior's outline is taken to be off by about this share of the image's side.
+_STEPS_A_DOUBT = 12  # A hard edge is softened in at least this many steps, if pixels allow.
 _LARGEST_BLOCK = 0.1  # A mask with longer steps than this share of that side is just boxy.
 _LEAST_SPUR = 3  # Pixels that stand clear of the body. Anything shorter is a ragged edge.
 
@@ -53,8 +54,9 @@ def from_prior(
         seeds = np.where(_spurs(mask) & (seeds == UNMARKED), np.uint8(FOREGROUND), seeds)
         # A hard edge says nothing of how sure it is, so it is softened over its likely error.
         block = np.minimum(_block_size(mask), max(_LARGEST_BLOCK * side, 8))
-        widths = 2 * (np.maximum(block, doubt) // 2).astype(int) + 1
-        probability = ndimage.uniform_filter(probability, widths)
+        fine = Cells.of_size(pixels, doubt.max() // _STEPS_A_DOUBT)
+        widths = 2 * (np.maximum(block, doubt) / fine.factors // 2).astype(int) + 1
+        probability = fine.spread(ndimage.uniform_filter(fine.mean(mask), widths))
     cells = Cells.of_size(pixels, (np.maximum(doubt, block / 2) * pixels.spacing).min())
     return refine(pixels, cells, cells.mean(probability), seeds, prior=probability)
 
