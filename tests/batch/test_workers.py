@@ -48,7 +48,7 @@ def test_two_workers_stopped_and_resumed(expected, stop, after):
             time.sleep(0.002)
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
         errors = process.stderr.read()  # It ends when the workers have gone too.
-    assert stop == signal.SIGKILL or b"Traceback" not in errors
+    assert process.returncode in (130, 0, -signal.SIGKILL) and not errors
     assert after - 3 <= run("two", workers=2).reused
     assert written("two") == expected
 

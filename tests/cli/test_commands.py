@@ -39,3 +39,16 @@ def test_only_the_first_run_compiles_and_it_says_so(segcut, tmp_path):
     first, second = (python(*command, NUMBA_CACHE_DIR=str(tmp_path / "cache")) for _ in "12")
     assert "compiling" in first.stderr
     assert (second.stdout, second.stderr) == (first.stdout, "")
+
+
+def test_wrong_usage_is_one_line(segcut):
+    for line, words in [
+        ("cutt", "choose from cut, edit"),
+        ("cut toy.png --msk m.png", "--mask"),
+        ("cut toy.png --trim --mask m.png", "--trim is for the cut-out"),
+        ("cut toy.png -o a.png --background nope", "--background"),
+        ("batch .", "--output"),
+        ("cut \x1b[2J.png", "cannot read \\x1b[2J.png"),
+    ]:
+        done = segcut(*line.split())
+        assert (done.status, done.out, done.err.count("\n")) == (2, "", 1) and words in done.err

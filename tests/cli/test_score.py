@@ -2,6 +2,7 @@ import json
 import sys
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pytest
 from PIL import Image
@@ -153,3 +154,23 @@ def test_the_official_example(score, data):
     assert [facts["ods"]["f"], facts["ois"]["f"], facts["area"]] == pytest.approx(
         expected, abs=2e-3
     )
+
+
+def test_volumes_are_scored_in_the_truths_own_grid(segcut):
+    truth = np.zeros((6, 5, 4), np.uint8)
+    truth[:2] = 1
+    found = np.roll(truth, 1, axis=0)
+    flipped = np.array([[-1, 0, 0, 5], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+    for name, voxels, affine in [
+        ("true/a.nii.gz", truth, np.eye(4)),
+        ("found/a.nii", found[::-1] * 255, flipped),
+        ("moved.nii", found, np.diag([2, 1, 1, 1])),
+        ("labels.nii", found + 1, np.eye(4)),
+    ]:
+        Path(name).parent.mkdir(exist_ok=True)
+        nibabel.Nifti1Image(voxels, affine).to_filename(name)
+    done = segcut("score", "found", "true", "--box", "0,0,0,4,5,4", "--json")
+    scores = json.loads(done.out)["images"]["a"]
+    assert (scores["dice"], scores["box_error"]) == (0.5, 0.5)
+    assert "same space" in segcut("score", "moved.nii", "true/a.nii.gz").err
+    assert "not 1, 2" in segcut("score", "labels.nii", "true/a.nii.gz").err

@@ -1,5 +1,6 @@
 """What a worker does with one image."""
 
+import errno
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +24,7 @@ from segcut.selection._actions import SetMask
 
 # Boxes round outward, so the noise in a stored fraction must not reach into the next pixel.
 _DIGITS = {True: 1, False: 6}
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @dataclass
@@ -48,14 +50,18 @@ class Done:
 
 
 def work(task: Task) -> Done:
-    """Never raises: one bad item must not stop thousands."""
+    """One bad item must not stop thousands, so only a full disk raises."""
     try:
         if task.entry.problem:
             raise ValueError(task.entry.problem)
         picture = io.read_image(task.entry.image)
         return (_cut_boxes if task.encoder else _cut_photo)(task, picture)
     except (ValueError, OSError) as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise
         return Done.failed(task.entry, str(error))
+    except MemoryError:
+        return Done.failed(task.entry, "out of memory")
     except Exception as error:
         return Done.failed(task.entry, repr(error))
 

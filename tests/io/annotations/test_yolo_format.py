@@ -55,3 +55,19 @@ def test_key_points_are_refused(sets):
     sets.file("data.yaml", "path: .\nkpt_shape: [17, 3]\n")
     with pytest.raises(ValueError, match="key points"):
         read_dataset(sets.root)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("nc: 2\nnames: ['yes', 'no']\n", "no"),
+        ("names:\n  0: cat\n  1: hot dog  # sausage\n", "hot dog"),
+        ("names: [cat\n", "1"),
+        ("lr0: 0.01\n", "1"),
+    ],
+)
+def test_class_names_from_a_yaml_file(sets, text, label):
+    sets.images("images/train/a.jpg")
+    sets.file("labels/train/a.txt", "1 .5 .5 .2 .2\n")
+    sets.file("data.yaml", text)
+    assert read_dataset(sets.root).entries[0].targets[0].label == label
