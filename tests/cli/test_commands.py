@@ -1,10 +1,13 @@
+import inspect
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import segcut as library
 from segcut import io
+from segcut.cli import cut
 
 
 def python(*arguments, **environment):
@@ -52,3 +55,9 @@ def test_wrong_usage_is_one_line(segcut):
     ]:
         done = segcut(*line.split())
         assert (done.status, done.out, done.err.count("\n")) == (2, "", 1) and words in done.err
+
+
+def test_each_setting_of_cut_is_an_argument_of_some_method():
+    functions = (getattr(library, name) for name in cut._METHODS.values())
+    taken = {name for function in functions for name in inspect.signature(function).parameters}
+    assert {option.name for option in cut._SETTINGS} <= taken

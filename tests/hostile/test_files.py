@@ -64,8 +64,8 @@ def test_previews(data, shape):
         assert preview is None or (preview.shape, preview.dtype) == ((*shape, 3), np.uint8)
 
 
-@settings(max_examples=40)
-@given(st.data(), shapes(3, 6), st.sampled_from([".nii", ".nrrd", ".tif"]))
+@settings(max_examples=60)
+@given(st.data(), shapes(3, 3), st.sampled_from([".nii", ".nrrd", ".tif"]))
 def test_volume_labels_read_back(folder, data, shape, suffix):
     if 0 in shape:
         return

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from math import prod
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image
@@ -38,8 +38,9 @@ def decode_tiff(file: BinaryIO) -> Decoded:
 def check_whole(page: TiffPage | TiffFrame, tiff: TiffFile) -> None:
     ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
     # tifffile would fill in the strips that are missing.
-    has_all_strips = len(page.dataoffsets) >= prod(page.keyframe.chunked)
-    is_whole = has_all_strips or sum(page.databytecounts) >= page.keyframe.nbytes
+    layout: Any = page.keyframe
+    has_all_strips = len(page.dataoffsets) >= prod(layout.chunked)
+    is_whole = has_all_strips or sum(page.databytecounts) >= layout.nbytes
     if max(ends) > tiff.filehandle.size or not is_whole:
         raise ValueError("the file is truncated")
 

@@ -36,6 +36,7 @@ def read_mask(path: str | PathLike[str]) -> np.ndarray:
     darkest, level = extremes(pixels)
     if not np.isfinite(pixels).all():
         raise ValueError(f"cannot read {path}: it holds NaN or infinite values")
+    found: np.ndarray
     if (level - darkest).max() <= _NOISE * level.max():
         mask, found = _from_grey(level), level.ravel()
     else:

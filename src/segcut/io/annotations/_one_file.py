@@ -48,16 +48,12 @@ class OneFile(Annotations):
 
 def _encode(shape: tuple[int, int], pieces: Sequence[Piece | None], *, polygons: bool) -> Encoded:
     """For each piece, its segmentation and area."""
-    contents: list[Any] = [None] * len(pieces)
-    notes: list[str | None] = [None] * len(pieces)
-    for at, piece in enumerate(pieces):
-        if piece is None:
-            continue
+
+    def encode(piece: Piece) -> tuple[Any, str | None]:
         area = int(np.count_nonzero(piece.mask))
-        if polygons and area:
-            contents[at] = [[polygon.ravel().tolist() for polygon in outlines(piece)], area]
-        else:
-            contents[at] = [to_rle(piece, shape), area]
-            if polygons:  # pycocotools fails on an empty list of polygons.
-                notes[at] = "an empty mask has no polygon, so it is written as RLE"
-    return Encoded(contents, notes)
+        if polygons and area:  # pycocotools fails on an empty list of polygons.
+            return [[polygon.ravel().tolist() for polygon in outlines(piece)], area], None
+        note = "an empty mask has no polygon, so it is written as RLE" if polygons else None
+        return [to_rle(piece, shape), area], note
+
+    return Encoded.of_each(pieces, encode)

@@ -60,6 +60,14 @@ class Encoded(NamedTuple):
     content: Any
     notes: list[str | None]
 
+    @classmethod
+    def of_each(
+        cls, pieces: Sequence[Piece | None], encode: Callable[[Piece], tuple[Any, str | None]]
+    ) -> "Encoded":
+        """For formats that encode objects one by one, each with a note if it lost something."""
+        pairs = [(None, None) if piece is None else encode(piece) for piece in pieces]
+        return cls([content for content, _ in pairs], [note for _, note in pairs])
+
 
 Encoder = Callable[[tuple[int, int], Sequence[Piece | None]], Encoded]
 """Takes an image's (height, width), and a piece for each target, or None where it failed.

@@ -142,21 +142,18 @@ def _bounds(points: Any) -> fields.Corners:
 
 def _encode(shape: tuple[int, int], pieces: Sequence[Piece | None], *, polygons: bool) -> Encoded:
     """For each piece, the points and PNG of each of its shapes."""
-    contents: list[Any] = [None] * len(pieces)
-    notes: list[str | None] = [None] * len(pieces)
-    for at, piece in enumerate(pieces):
-        if piece is None:
-            continue
+
+    def encode(piece: Piece) -> tuple[Any, str | None]:
         if not piece.mask.any():
-            contents[at], notes[at] = [], "an empty mask has no shape"
-        elif polygons:
-            contents[at] = [[polygon.tolist(), None] for polygon in outlines(piece)]
-        else:
-            tight = bounding_window(piece.mask)
-            rows, columns = placed_in(tight, piece.window)
-            corners = np.array([[columns.start, rows.start], [columns.stop - 1, rows.stop - 1]])
-            contents[at] = [[corners.tolist(), to_png(piece.mask[tight].astype(np.uint8))]]
-    return Encoded(contents, notes)
+            return [], "an empty mask has no shape"
+        if polygons:
+            return [[polygon.tolist(), None] for polygon in outlines(piece)], None
+        tight = bounding_window(piece.mask)
+        rows, columns = placed_in(tight, piece.window)
+        corners = np.array([[columns.start, rows.start], [columns.stop - 1, rows.stop - 1]])
+        return [[corners.tolist(), to_png(piece.mask[tight].astype(np.uint8))]], None
+
+    return Encoded.of_each(pieces, encode)
 
 
 def _shapes(outlined: list[Any], rectangle: dict[str, Any], others: list[Any]) -> list[Any]:

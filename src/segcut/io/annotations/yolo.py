@@ -149,18 +149,13 @@ def _to_box(words: list[str]) -> fields.Corners:
 
 
 def _encode(shape: tuple[int, int], pieces: Sequence[Piece | None]) -> Encoded:
-    contents: list[str | None] = [None] * len(pieces)
-    notes: list[str | None] = [None] * len(pieces)
-    for at, piece in enumerate(pieces):
-        if piece is None:
-            continue
-        polygons = outlines(piece)
-        contents[at] = _text(bridged(polygons) / shape[::-1]) if polygons else ""
-        if not polygons:
-            notes[at] = "an empty mask is written as a polygon of no area that spans the box"
-        elif len(polygons) > 1:
-            notes[at] = f"its {len(polygons)} parts are joined by bridges of no width"
-    return Encoded(contents, notes)
+    def encode(piece: Piece) -> tuple[str, str | None]:
+        if not (polygons := outlines(piece)):
+            return "", "an empty mask is written as a polygon of no area that spans the box"
+        note = f"its {len(polygons)} parts are joined by bridges of no width"
+        return _text(bridged(polygons) / shape[::-1]), note if len(polygons) > 1 else None
+
+    return Encoded.of_each(pieces, encode)
 
 
 def _no_area(target: Target) -> str:

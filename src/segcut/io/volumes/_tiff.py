@@ -94,16 +94,18 @@ def _in_one_unit(steps: list[_Step]) -> tuple[tuple[float, ...], str | None]:
 def write(path: Path, mask: np.ndarray, like: Volume) -> None:
     depth, height, width = like.spacing
     metadata: dict[str, Any] = {"axes": "ZYX"}
+    planes = mask * np.uint8(255) if mask.dtype == bool else mask
     if ome := path.stem.lower().endswith(".ome"):
         for axis, step in zip("ZYX", like.spacing, strict=True):
             metadata[f"PhysicalSize{axis}"] = step
             metadata[f"PhysicalSize{axis}Unit"] = (like.unit or "pixel").replace("u", "\u00b5")
     else:
-        metadata |= {"spacing": depth, "unit": like.unit or "pixel"}
+        planes = planes[..., None]  # Else a width of 1 is taken for the axis of samples.
+        metadata |= {"axes": "ZYXS", "spacing": depth, "unit": like.unit or "pixel"}
     with atomic_write(path) as file:
         imwrite(
             file,
-            mask * np.uint8(255) if mask.dtype == bool else mask,
+            planes,
             ome=ome,
             imagej=not ome,
             metadata=metadata,
