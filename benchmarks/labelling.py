@@ -59,7 +59,7 @@ def _against_peer(costs, weight):
 
 
 def _by_method(pair, costs, weight):
-    limits = {"expansion": None, "swap": None, "trws": MESSAGE_SWEEPS, "bp": MESSAGE_SWEEPS}
+    limits = {"expansion": 100, "swap": 100, "trws": MESSAGE_SWEEPS, "bp": MESSAGE_SWEEPS}
     runs = {
         method: timed(minimize, costs, None, weight, method, iterations=limit, repeats=1)
         for method, limit in limits.items()

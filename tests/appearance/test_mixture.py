@@ -69,7 +69,7 @@ def test_components_of_zero_weight_are_left_out():
         ({"weights": [1, -1, 1]}, "weights must be 3"),
         ({"weights": [0, 0, 0]}, "weights must not"),
         ({"means": MEANS[:, :2]}, "must have shapes"),
-        ({"means": MEANS * np.nan}, "must be finite"),
+        ({"means": MEANS * np.nan}, "must hold finite"),
         ({"covariances": 0 * COVARIANCES}, "positive definite"),
     ],
 )

@@ -1,22 +1,20 @@
-import contextlib
 import copy
 import csv
 import itertools
 import pickle
 import signal
-import sys
-import threading
-import time
 from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba.extending import is_jitted
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from segcut import flow, io
+from segcut.flow import _discharge, _edge_kernels, _indexing, _passes, _search
 
 
 def cost(side, source, sink, edges, forward, backward):
@@ -268,36 +266,27 @@ def test_progress_rises_to_one_and_can_cancel():
     assert np.array_equal(resumable.solve().source_side, cut.source_side)
 
 
-def progress_when_interrupted():
-    """How far a solve got, when another thread sent Ctrl-C as soon as it could."""
-    rng = np.random.default_rng(0)
-    lattice = flow.Lattice(*rng.integers(0, 99, (2, 900, 900)), 2000)
-    reports, started = [], threading.Event()
+def test_ctrl_c_stops_a_solve_at_its_next_report():
+    resumable, reports = flow.Graph(*random_graph(0, (60, 60), 4)), []
 
-    def report(fraction):
+    def press_ctrl_c(fraction):
         reports.append(fraction)
-        started.set()
-
-    def interrupt():
-        started.wait()
         signal.raise_signal(signal.SIGINT)
 
-    (thread := threading.Thread(target=interrupt)).start()
-    with contextlib.suppress(KeyboardInterrupt):
-        lattice.solve(progress=report)
-        thread.join()
-        time.sleep(1)  # A late signal must land here, not in another test.
-    return reports[-1]
-
-
-def test_another_thread_runs_during_a_solve_and_can_interrupt_it():
     # A shell's background jobs start with Ctrl-C ignored.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(100)  # The other thread now runs only where the GIL is released.
     try:
-        # The system may be slow to wake that thread, so it gets several chances.
-        assert any(progress_when_interrupted() < 1 for _ in range(5))
+        with pytest.raises(KeyboardInterrupt):
+            resumable.solve(progress=press_ctrl_c)
     finally:
-        sys.setswitchinterval(interval)
         signal.signal(signal.SIGINT, handler)
+    assert reports == [0]
+    assert resumable.solve().value == flow.min_cut(*random_graph(0, (60, 60), 4)).value
+
+
+def test_every_kernel_of_a_solve_lets_other_threads_run():
+    # When another thread wakes is up to the system, so this asks the compiler instead.
+    modules = _discharge, _edge_kernels, _indexing, _passes, _search
+    kernels = [each for module in modules for each in vars(module).values() if is_jitted(each)]
+    assert kernels
+    assert all(kernel.targetoptions["nogil"] for kernel in kernels)

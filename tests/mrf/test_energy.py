@@ -130,7 +130,7 @@ def test_more_bins_than_the_first_table_holds():
         (lambda: Unary([1, 2]) + Unary([1, 2, 3]), "disagree on the shape"),
         (lambda: Unary([1, 2]).value([True]), "mask has shape"),
         (lambda: Unary([1, 2]).minimize([0, 3]), "seeds must be"),
-        (lambda: Solver(Unary([1, 2])).solve([1, 2, 3]), "costs have shape"),
+        (lambda: Solver(Unary([1, 2])).solve([1, 2, 3]), "extra has shape"),
         (lambda: Overlap([0.5]), "bins must hold integers"),
         (lambda: Overlap([1], weight=-1), "weight must be"),
     ],

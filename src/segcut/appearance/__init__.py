@@ -1,5 +1,6 @@
 """Colour models: probability densities that are fitted to samples (thesis chapter 2)."""
 
+from segcut._arguments import checked_choice
 from segcut.appearance.components import mixture_components
 from segcut.appearance.histogram import Histogram, Parzen
 from segcut.appearance.mixture import Gaussian, GaussianMixture
@@ -31,8 +32,4 @@ def as_appearance(appearance: str | Appearance) -> Appearance:
     """The model itself, or the one of that name in `MODELS` with its default settings."""
     if isinstance(appearance, Appearance):
         return appearance
-    if isinstance(appearance, str) and appearance in MODELS:
-        return MODELS[appearance]()
-    raise ValueError(
-        f"appearance must be one of {list(MODELS)} or an Appearance, not {appearance!r}"
-    )
+    return MODELS[checked_choice("appearance", appearance, MODELS)]()

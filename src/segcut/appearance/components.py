@@ -3,12 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut._arguments import checked_count
 from segcut._pixels import Image, as_pixels
 from segcut.appearance.mixture import GaussianMixture
 from segcut.features.color import palette_of
 
-MAX_COMPONENTS = 1024
 _SAMPLES = 4000  # The mixture is fitted to about this many pixels,
 _BLOCK = 1000  # and then sorts this many colours at a time.
 
@@ -25,8 +23,7 @@ def mixture_components(
     """
     palette, colors = palette_of(as_pixels(image))
     sample = palette.index.ravel()[:: palette.index.size // _SAMPLES | 1]
-    model = GaussianMixture(checked_count("components", components, MAX_COMPONENTS))
-    model = model.fit(colors[sample])
+    model = GaussianMixture(components).fit(colors[sample])
     labels, probability = np.empty(len(colors), np.intp), np.empty(len(colors))
     for start in range(0, len(colors), _BLOCK):
         block = slice(start, start + _BLOCK)

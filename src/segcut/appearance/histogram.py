@@ -2,15 +2,16 @@
 
 import copy
 import math
-from functools import cache
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Pixels
-from segcut.appearance.model import Appearance, as_colors
-from segcut.features import color_bins
+from segcut.appearance.model import Appearance, as_colors, as_weights
+from segcut.features.color import MAX_BINS, color_bins
 
 # This share of the density is spread over all colours, so that an empty bin has a finite cost.
 _UNSEEN_SHARE = 1e-3
@@ -26,7 +27,7 @@ class Histogram(Appearance):
     """
 
     def __init__(self, bins: int = 16) -> None:
-        self.bins = bins
+        self.bins = checked_count("bins", bins, MAX_BINS)
         self._density: NDArray[np.float32] | None = None
 
     def fit(self, colors: ArrayLike, weights: ArrayLike | None = None) -> Self:
@@ -36,17 +37,23 @@ class Histogram(Appearance):
             raise ValueError(
                 f"a histogram holds at most 3 channels of 256 bins, not {channels} of {self.bins}"
             )
-        counts = np.bincount(self._cells(colors), weights, self.bins**channels).astype(np.float32)
-        shares = self._spread(counts.reshape((self.bins,) * channels))
+        mass = as_weights(weights, len(colors))
+        counts = np.bincount(self._cells(colors), mass, self.bins**channels).astype(
+            float, copy=False
+        )
+        if 0 < (total := mass.sum()) < 1:  # Faint weights would vanish in float32.
+            counts /= total
+        shares = self._spread(counts.astype(np.float32).reshape((self.bins,) * channels))
         shares *= (1 - _UNSEEN_SHARE) / (shares.sum() or 1)
         fitted = copy.copy(self)
         fitted._density = (shares + _UNSEEN_SHARE / shares.size) * (self.bins / 256) ** channels
         return fitted
 
     def cost(self, colors: ArrayLike) -> NDArray[np.float32]:
-        if self._density is None or self._density.ndim != np.shape(colors)[-1]:
-            raise ValueError(f"the model is not fitted to colors of shape {np.shape(colors)}")
-        return -np.log(self._density.take(self._cells(as_colors(colors))))
+        colors = as_colors(colors)
+        if self._density is None or self._density.ndim != colors.shape[1]:
+            raise ValueError(f"the model is not fitted to colors of shape {colors.shape}")
+        return -np.log(self._density.take(self._cells(colors)))
 
     def _cells(self, colors: NDArray[Any]) -> NDArray[np.int32]:
         return color_bins(Pixels(colors[None], (1.0, 1.0)), self.bins)[0]
@@ -62,19 +69,19 @@ class Parzen(Histogram):
     """
 
     def __init__(self, bandwidth: float = 8.0) -> None:
-        if not 0 < bandwidth < math.inf:
-            raise ValueError(f"bandwidth must be a positive number, not {bandwidth!r}")
-        super().__init__(min(math.ceil(256 / bandwidth), 128))
+        if not (bandwidth := checked_weight("bandwidth", bandwidth)):
+            raise ValueError("bandwidth must be a positive number, not 0")
+        super().__init__(math.ceil(min(256 / bandwidth, 128)))
         self.bandwidth = bandwidth
 
     def _spread(self, counts: NDArray[np.float32]) -> NDArray[np.float32]:
-        window = window_matrix(self.bins, self.bandwidth * self.bins / 256)
+        window = window_matrix(self.bins, max(self.bandwidth * self.bins / 256, 0.1))
         for _ in range(counts.ndim):  # Each product smooths the first axis and makes it the last.
             counts = (counts.reshape(self.bins, -1).T @ window).reshape(counts.shape)
         return counts
 
 
-@cache
+@lru_cache
 def window_matrix(bins: int, deviation: float) -> NDArray[np.float32]:
     """Row i spreads the samples of bin i over its neighbours."""
     distance = np.abs(np.subtract.outer(np.arange(bins), np.arange(bins))) / deviation

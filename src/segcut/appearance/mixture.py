@@ -6,16 +6,21 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut.appearance.model import Appearance, as_colors
+from segcut._arguments import checked_count
+from segcut.appearance.model import Appearance, as_colors, as_weights
+from segcut.flow._runs import runs
+from segcut.mrf._costs import finite_array
 
 Floats = NDArray[np.float64]
 
+MAX_COMPONENTS = 1024
 # Added to each variance, as sensor noise would be. Flat, grey or few samples then have a density.
 _NOISE_VARIANCE = 4.0
 _TOLERANCE = 0.01  # EM stops when the mean log density gains less,
 _MAX_STEPS = 20  # or after this many steps.
 _LEAST_WEIGHT = 1e-9  # A component with less is dropped.
-_BLOCK = 4096  # Costs are computed for this many colours at once, to stay in the cache.
+_BLOCK = 1 << 16  # Numbers, in the temporaries of colours that are handled at once.
+_MAX_SIZE, _LEAST_VARIANCE = 1e8, 1e-18  # Given parameters within these keep costs finite.
 
 
 class GaussianMixture(Appearance):
@@ -44,9 +49,7 @@ class GaussianMixture(Appearance):
     """
 
     def __init__(self, components: int = 5) -> None:
-        if not isinstance(components, int | np.integer) or components < 1:
-            raise ValueError(f"components must be a whole number, 1 or more, not {components!r}")
-        self.components = components
+        self.components = checked_count("components", components, MAX_COMPONENTS)
         self.weights: Floats = np.empty(0)
         self.means: Floats = np.empty((0, 0))
         self.covariances: Floats = np.empty((0, 0, 0))
@@ -56,27 +59,35 @@ class GaussianMixture(Appearance):
         weights: ArrayLike, means: ArrayLike, covariances: ArrayLike
     ) -> "GaussianMixture":
         """The mixture of these components, without those of zero weight."""
-        shares, centres, spreads = (np.array(a, float) for a in (weights, means, covariances))
-        if centres.ndim != 2 or spreads.shape != (*centres.shape, centres.shape[1]):
+        centres = finite_array("means", means).astype(float)
+        spreads = finite_array("covariances", covariances).astype(float)
+        if (
+            centres.ndim != 2
+            or not centres.size
+            or spreads.shape != (*centres.shape, centres.shape[1])
+        ):
             raise ValueError(
                 "means and covariances must have shapes (k, channels) and (k, channels, channels), "
                 f"not {centres.shape} and {spreads.shape}"
             )
-        used = _as_weights(shares, len(centres)) > 0
+        shares = as_weights(weights, len(centres))
+        used = shares > _LEAST_WEIGHT * shares.sum()
         if not used.any():
             raise ValueError("weights must not all be 0")
         model = GaussianMixture(len(shares))
         model.weights = shares[used] / shares.sum()
         model.means, model.covariances = centres[used], spreads[used]
-        if not (np.isfinite(model.means).all() and np.isfinite(model.covariances).all()):
-            raise ValueError("means and covariances must be finite")
-        if np.any(np.linalg.eigvalsh(model.covariances) <= 0):
-            raise ValueError("covariances must be positive definite")
+        if max(np.abs(model.means).max(), np.abs(model.covariances).max()) > _MAX_SIZE:
+            raise ValueError(f"means and covariances must be at most {_MAX_SIZE:g} in size")
+        try:
+            np.linalg.cholesky(model.covariances - _LEAST_VARIANCE * np.eye(centres.shape[1]))
+        except np.linalg.LinAlgError:
+            raise ValueError("covariances must be positive definite") from None
         return model
 
     def fit(self, colors: ArrayLike, weights: ArrayLike | None = None) -> Self:
         points = _as_points(colors)
-        mass = _as_weights(weights, points.shape[1])
+        mass = as_weights(weights, points.shape[1])
         if not mass.any():  # Without samples, one wide Gaussian covers all colours.
             faces = 127.5 * (1 + np.r_[np.eye(len(points)), -np.eye(len(points))])
             return copy.copy(self)._maximize(faces.T, np.ones((1, len(faces))))
@@ -93,8 +104,10 @@ class GaussianMixture(Appearance):
 
     def cost(self, colors: ArrayLike) -> NDArray[np.float32]:
         rows = as_colors(colors)
-        blocks = np.array_split(rows, len(rows) // _BLOCK + 1)
-        return np.concatenate([-self._expect(_as_points(b))[1] for b in blocks], dtype=np.float32)
+        costs = np.empty(len(rows), np.float32)
+        for run in runs(len(rows), _BLOCK) or [slice(0)]:
+            costs[run] = -self._expect(_as_points(rows[run]))[1]
+        return costs
 
     def responsibilities(self, colors: ArrayLike) -> Floats:
         """The probability that each colour came from each component, as (n, k)."""
@@ -105,13 +118,17 @@ class GaussianMixture(Appearance):
         if self.means.shape[1] != len(points):
             raise ValueError(f"the model is not fitted to colors of shape {points.T.shape}")
         whiten = np.linalg.inv(np.linalg.cholesky(self.covariances))
-        offsets = whiten @ (points - self.means[..., None])
-        peaks = np.log(self.weights) - np.linalg.slogdet(2 * np.pi * self.covariances)[1] / 2
-        logs = peaks[:, None] - np.einsum("kcn,kcn->kn", offsets, offsets) / 2
-        largest = logs.max(axis=0)
-        shares = np.exp(np.maximum(logs - largest, -60))  # Underflow is slow.
-        total = shares.sum(axis=0)
-        return shares / total, largest + np.log(total)
+        peaks = np.log(whiten.diagonal(0, 1, 2) / np.sqrt(2 * np.pi)).sum(axis=1)
+        peaks += np.log(self.weights)
+        shares, log_density = np.empty((len(peaks), points.shape[1])), np.empty(points.shape[1])
+        for run in runs(points.shape[1], _BLOCK // self.means.size + 1):
+            offsets = whiten @ (points[:, run] - self.means[..., None])
+            logs = peaks[:, None] - np.einsum("kcn,kcn->kn", offsets, offsets) / 2
+            largest = logs.max(axis=0)
+            odds = np.exp(np.maximum(logs - largest, -60))  # Underflow is slow.
+            total = odds.sum(axis=0)
+            shares[:, run], log_density[run] = odds / total, largest + np.log(total)
+        return shares, log_density
 
     def _maximize(self, points: Floats, members: Floats) -> Self:
         """Equation 2.8, with full covariances. `members` is each point's mass in each component."""
@@ -131,9 +148,11 @@ class Gaussian(GaussianMixture):
 
 def _moments(points: Floats, members: Floats) -> tuple[Floats, Floats]:
     """The mean and covariance of the points under each row of masses."""
-    shares = members / members.sum(axis=1, keepdims=True)
-    means = shares @ points.T
-    squares = (shares[:, None] * points) @ points.T
+    sums, squares = members @ points.T, np.zeros((len(members), len(points), len(points)))
+    for run in runs(points.shape[1], _BLOCK // sums.size + 1):
+        squares += (members[:, None, run] * points[:, run]) @ points[:, run].T
+    mass = members.sum(axis=1)
+    means, squares = sums / mass[:, None], squares / mass[:, None, None]
     return means, squares - means[:, :, None] * means[:, None]
 
 
@@ -164,10 +183,3 @@ def _spread(points: Floats, masses: Floats) -> tuple[float, NDArray[np.bool_]]:
 def _as_points(colors: ArrayLike) -> Floats:
     """Colours as (channels, n), so that NumPy's inner loops are long."""
     return np.ascontiguousarray(as_colors(colors).T, float)
-
-
-def _as_weights(weights: ArrayLike | None, count: int) -> Floats:
-    array = np.ones(count) if weights is None else np.asarray(weights, float)
-    if array.shape != (count,) or not np.all((array >= 0) & (array < np.inf)):
-        raise ValueError(f"weights must be {count} finite numbers, 0 or more")
-    return array

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import checked_count
 from segcut.appearance.histogram import Histogram
 
 
@@ -18,15 +19,13 @@ class NearestNeighbours(Histogram):
     """
 
     def __init__(self, k: int = 50, bins: int = 32) -> None:
-        if not isinstance(k, int | np.integer) or k < 1:
-            raise ValueError(f"k must be a whole number, 1 or more, not {k!r}")
         super().__init__(bins)
-        self.k = k
+        self.k = checked_count("k", k)
 
     def _spread(self, counts: NDArray[np.float32]) -> NDArray[np.float32]:
         from scipy.ndimage import uniform_filter
 
-        wanted = 0.999 * min(self.k, counts.sum())  # The filter's sums are not exact.
+        wanted = 0.999 * min(self.k, float(counts.sum()))  # The filter's sums are not exact.
         density, is_short, radius = counts.copy(), counts < wanted, 0
         while is_short.any():
             radius += 1 + radius // 4  # Far from all samples, coarse steps will do.

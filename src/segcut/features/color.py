@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import checked_count
 from segcut._jit import inline, int32, kernel, uintp
 from segcut._pixels import Image, Pixels, as_pixels
+from segcut.flow._runs import runs
 from segcut.mrf import Binning
 
 MAX_BINS = 1024
@@ -32,8 +34,11 @@ def principal_colors(image: Image) -> Pixels:
     sample -= sample.mean(axis=0)
     axes = np.linalg.eigh(sample.T @ sample)[1][:, :-4:-1]
     axes *= np.where(axes.sum(axis=0) < 0, -1, 1)  # An eigenvector's sign is arbitrary.
-    colors = rows @ axes.astype(np.float32)
-    colors -= colors.min(axis=0)
+    colors = np.empty((len(rows), 3), np.float32)
+    for run in runs(len(rows), 1 << 16):
+        colors[run] = rows[run] @ axes.astype(np.float32)
+    for channel in colors.T:
+        channel -= channel.min()
     colors *= 255 / max(colors.max(), 255)
     return Pixels(colors.reshape(*pixels.shape, 3), pixels.spacing)
 
@@ -77,11 +82,10 @@ def color_bins(image: Image, bins: int = 64) -> NDArray[np.int32]:
     >>> color_bins(np.array([[0, 3, 4, 255]], np.uint8), 64).tolist()
     [[0, 0, 1, 63]]
     """
-    if not isinstance(bins, int | np.integer) or not 1 <= bins <= MAX_BINS:
-        raise ValueError(f"bins must be a whole number from 1 to {MAX_BINS}, not {bins!r}")
+    bins = checked_count("bins", bins, MAX_BINS)
     pixels = principal_colors(image)
     cells = np.empty(pixels.shape, np.int32)
-    _number_cells(pixels.values.ravel(), pixels.values.shape[-1], int(bins), cells.ravel())
+    _number_cells(pixels.values.ravel(), pixels.values.shape[-1], bins, cells.ravel())
     return cells
 
 
@@ -89,7 +93,10 @@ def palette_of(pixels: Pixels) -> tuple[Binning, NDArray[np.float32]]:
     """Group near-equal colours, so that the models see thousands of them and not millions."""
     pixels = principal_colors(pixels)
     palette = Binning(color_bins(pixels, _PALETTE_BINS[pixels.values.shape[-1]]))
-    sums = [np.bincount(palette.index.ravel(), channel) for channel in pixels.rows.T]
+    sums, index = np.zeros((pixels.rows.shape[1], len(palette.sizes))), palette.index.ravel()
+    for run in runs(len(index), 1 << 20):
+        cells = index[run].astype(np.intp)
+        sums += [np.bincount(cells, channel, len(palette.sizes)) for channel in pixels.rows[run].T]
     return palette, (sums / palette.sizes).T.astype(np.float32, order="C")
 
 

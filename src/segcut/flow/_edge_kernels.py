@@ -25,6 +25,23 @@ def snap(values: NDArray[Any], shift: Any, out: NDArray[Any]) -> None:
 
 
 @kernel
+def net_terminals(
+    source: NDArray[Any], sink: NDArray[Any], limit: Any, shift: Any, out: NDArray[Any]
+) -> bool:
+    """Add source minus sink capacity, up to `limit`. Tell whether some node has both infinite.
+
+    The part that the two share is cut on either side.
+    """
+    contradicts = False
+    for node in range(len(out)):
+        net = source[node] - sink[node]
+        contradicts |= net != net
+        size = _snap(min(abs(net), limit), shift)
+        out[node] += size if net >= 0 else -size
+    return contradicts
+
+
+@kernel
 def survey(
     edges: NDArray[np.int64],
     forward: NDArray[Any],
@@ -55,8 +72,11 @@ def place(
     shift: Any,
     bands: NDArray[Any],
     listed: NDArray[Any],
-) -> None:
-    """Write each edge's capacities to its band or to the next listed place. Drop self edges."""
+) -> int:
+    """Write each edge to its band or to the next listed place, and return the places used.
+
+    Self edges are dropped.
+    """
     row = 0
     for edge in range(len(edges)):
         tail, head = edges[edge, 0], edges[edge, 1]
@@ -69,6 +89,7 @@ def place(
         elif tail != head:
             listed[uintp(row), 0], listed[uintp(row), 1] = there, back
             row += 1
+    return row
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Kernels that index a filled network for push-relabel."""
+"""Index a filled network for push-relabel."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut._jit import kernel, uintp
+from segcut.flow._runs import runs
 
 _FORWARD = 0x55555555  # The even directions.
 
@@ -36,32 +37,46 @@ def mark_open(
         bits[node] |= own << directions
 
 
-@kernel
-def sort_into_rows(
-    head: NDArray[np.uint32],
-    hub: NDArray[np.uint32],
-    first_listed: int,
-    row_start: NDArray[np.uint32],
-    entries: NDArray[np.uint32],
-) -> None:
+def index_rows(
+    tail: NDArray[np.uint32], hub: NDArray[np.uint32], first_listed: int, nodes: int
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     """Counting sort of listed arcs by their tails, and of members by their hubs.
 
-    `row_start` starts as zeros. A lattice node whose hub is 0 has none.
+    Returns where the row of each node from `first_listed` starts, and the rows' entries.
     """
-    for arc in range(len(head)):
-        row_start[uintp(head[arc] - first_listed)] += 1
-    for member in range(len(hub)):
-        if hub[member]:
-            row_start[uintp(hub[member] - first_listed)] += 1
-    for row in range(1, len(row_start)):
-        row_start[row] += row_start[row - 1]
+    pieces = [(tail, run, 0) for run in runs(len(tail))] + [(hub, run, 1) for run in runs(len(hub))]
+    row_start = np.zeros(nodes - first_listed + 1, np.uint32)
+    for owners, run, least in pieces:
+        _count_rows(owners[run], least, first_listed, row_start)
+    np.cumsum(row_start, dtype=np.uint32, out=row_start)
+    entries = np.empty(row_start[-1], np.uint32)
     # Rows fill from their ends, which leaves `row_start` at their starts.
-    for arc in range(len(head) - 1, -1, -1):
-        row = uintp(head[uintp(arc ^ 1)] - first_listed)
-        row_start[row] -= 1
-        entries[row_start[row]] = arc
-    for member in range(len(hub) - 1, -1, -1):
-        if hub[uintp(member)]:
-            row = uintp(hub[uintp(member)] - first_listed)
-            row_start[row] -= 1
-            entries[row_start[row]] = member
+    for owners, run, least in reversed(pieces):
+        _fill_rows(owners[run], least, first_listed, row_start, run.start, entries)
+    return row_start, entries
+
+
+@kernel
+def _count_rows(
+    owners: NDArray[np.uint32], least: int, first_listed: int, counts: NDArray[np.uint32]
+) -> None:
+    """An owner below `least` is none."""
+    for owner in owners:
+        if owner >= least:
+            counts[uintp(owner - first_listed)] += 1
+
+
+@kernel
+def _fill_rows(
+    owners: NDArray[np.uint32],
+    least: int,
+    first_listed: int,
+    row_end: NDArray[np.uint32],
+    first_entry: int,
+    entries: NDArray[np.uint32],
+) -> None:
+    for at in range(len(owners) - 1, -1, -1):
+        if owners[uintp(at)] >= least:
+            row = uintp(owners[uintp(at)] - first_listed)
+            row_end[row] -= 1
+            entries[row_end[row]] = first_entry + at

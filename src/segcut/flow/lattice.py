@@ -1,5 +1,6 @@
 """Minimum cuts of lattices, whose edges need no list."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut.flow import _checks
-from segcut.flow.graph import Band, Cut, Graph
+from segcut.flow._storage import Edges
+from segcut.flow.graph import Cut, Graph
 from segcut.flow.neighbours import flat_offset, lattice_steps, pair_slices
 from segcut.flow.network import Progress
 
@@ -61,20 +63,19 @@ class Lattice(Graph):
     ) -> None:
         source = _checks.capacities("source", source)
         self.shape = source.shape
+        if not source.ndim:
+            raise ValueError("source must be shaped like the lattice, not one number")
         self.steps = lattice_steps(source.ndim, neighbours)
         forward = self._on_edges("capacity", capacity)
         backward = forward if reverse is None else self._on_edges("reverse", reverse)
-        offsets = [flat_offset(self.shape, step) for step in self.steps]
-        self._bands = tuple(map(Band, offsets, forward, backward))
         extra_source = _checks.capacities("extra_source", extra_source)
         extra_sink = _checks.capacities("extra_sink", extra_sink, extra_source.shape)
-        super().__init__(
-            np.append(source, extra_source),
-            np.append(_checks.capacities("sink", sink, self.shape), extra_sink),
-            edges,
-            edge_capacity,
-            edge_reverse,
-        )
+        sink = np.append(_checks.capacities("sink", sink, self.shape), extra_sink)
+        listed = _checks.weighted_edges(edges, edge_capacity, edge_reverse, len(sink), "edge_")
+        pairs, *capacities = map(np.copy, listed)
+        capacities += itertools.chain(*zip(forward, backward, strict=True))
+        offsets = tuple(flat_offset(self.shape, step) for step in self.steps)
+        self._build(np.append(source, extra_source), sink, Edges(pairs, capacities, offsets))
 
     def set_terminals(
         self, source: ArrayLike, sink: ArrayLike, *, nodes: ArrayLike | None = None
@@ -92,12 +93,10 @@ class Lattice(Graph):
 
     def _on_edges(self, name: str, values: ArrayLike) -> list[NDArray[Any]]:
         """One flat array a step, with 0 where the step leaves the lattice."""
-        checked, shape = _checks.capacities(name, values), (len(self.steps), *self.shape)
-        try:
-            given = np.broadcast_to(checked, shape)
-        except ValueError:
-            raise ValueError(f"{name} has shape {checked.shape}, but {shape} is needed") from None
-        kept = np.zeros(shape, checked.dtype)
+        given = _checks.broadcast(
+            name, _checks.capacities(name, values), (len(self.steps), *self.shape)
+        )
+        kept = np.zeros(given.shape, given.dtype)
         for k, step in enumerate(self.steps):
             inside, _ = pair_slices(step)
             kept[k][inside] = given[k][inside]

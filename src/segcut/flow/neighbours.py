@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut.flow.network import MAX_BANDS
+from segcut._arguments import checked_count
+from segcut.flow import _checks
+from segcut.flow.network import MAX_BANDS, MAX_EDGES
 
 Step = tuple[int, ...]
 
@@ -21,6 +23,8 @@ def lattice_steps(ndim: int, neighbours: int | None = None) -> list[Step]:
     >>> lattice_steps(2, 8)
     [(0, 1), (1, -1), (1, 0), (1, 1)]
     """
+    ndim = checked_count("a lattice's ndim", ndim, MAX_BANDS)
+    neighbours = 2 * ndim if neighbours is None else checked_count("neighbours", neighbours)
     steps: list[Step] = []
     offered = []
     for moved in range(1, ndim + 1):
@@ -30,11 +34,9 @@ def lattice_steps(ndim: int, neighbours: int | None = None) -> list[Step]:
             for signs in itertools.product((1, -1), repeat=moved - 1):
                 sign_of = dict(zip(axes, (1, *signs), strict=True))
                 steps.append(tuple(sign_of.get(axis, 0) for axis in range(ndim)))
-        if neighbours in (None, 2 * len(steps)):
+        if neighbours == 2 * len(steps):
             return sorted(steps)
         offered.append(2 * len(steps))
-    if not offered:
-        raise ValueError(f"a lattice has 1 to {MAX_BANDS} dimensions, not {ndim}")
     raise ValueError(f"neighbours must be one of {offered} in {ndim}-D, not {neighbours!r}")
 
 
@@ -55,9 +57,19 @@ def lattice_edges(shape: Sequence[int], neighbours: int | None = None) -> NDArra
     >>> lattice_edges((2, 2)).tolist()
     [[0, 1], [2, 3], [0, 2], [1, 3]]
     """
-    node = np.arange(math.prod(shape), dtype=np.int64).reshape(shape)
-    pairs = map(pair_slices, lattice_steps(len(shape), neighbours))
-    return np.concatenate([np.stack([node[a].ravel(), node[b].ravel()], 1) for a, b in pairs])
+    shape = _checks.sides(shape)
+    steps, size = lattice_steps(len(shape), neighbours), math.prod(shape)
+    if size * len(steps) > MAX_EDGES:
+        raise ValueError(f"shape {shape} has too many edges; the limit is {MAX_EDGES:,}")
+    node = np.arange(size).reshape(shape)
+    tails = [node[pair_slices(step)[0]] for step in steps]
+    edges, first = np.empty((sum(part.size for part in tails), 2), np.int64), 0
+    for step, part in zip(steps, tails, strict=True):
+        pairs = edges[first : first + part.size].reshape(*part.shape, 2)
+        pairs[..., 0] = part
+        np.add(part, flat_offset(shape, step), out=pairs[..., 1])
+        first += part.size
+    return edges
 
 
 def pairs_where(marks: NDArray[Any], step: Step, test: np.ufunc) -> NDArray[np.intp]:

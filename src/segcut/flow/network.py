@@ -1,14 +1,14 @@
 """The residual network behind every cut, and the schedule that solves it."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from segcut.flow import _indexing, _push_relabel
-from segcut.flow._push_relabel import UNREACHED, State
+from segcut.flow import _indexing
+from segcut.flow._rounds import Rounds
+from segcut.flow._state import State
 
 Progress = Callable[[float], object]
 """Told the fraction done, from 0 to 1, several times a second. It may raise to cancel."""
@@ -19,15 +19,6 @@ MAX_BANDS = 13
 
 # Each band count compiles its own kernels, so others are padded up to one of these.
 _BAND_COUNTS = (2, 3, 4, 9, MAX_BANDS)
-_STEPS_A_CALL = 1 << 19  # Some tens of milliseconds, after which Python can see Ctrl-C.
-
-# A round moves only the nearest excess: twice what the last round delivered. Moving it all
-# would shuffle about the excess that is going to be stranded anyway.
-_EXCESS_PER_DELIVERED = 2.0
-# That could starve a graph of many small flows, so a round also takes a growing share of nodes.
-_FIRST_SHARE, _SHARE_GROWTH = 2.0**-19, 2.0
-# Local steps between searches, a searched node. This gives the two about equal time.
-_STEPS_A_NODE = 0.5
 
 
 class Network:
@@ -68,9 +59,7 @@ class Network:
         edges: NDArray[Any] | None = None,
         hubs: int = 0,
     ) -> None:
-        self._head = np.empty(0 if edges is None else edges.size, np.uint32)
-        if edges is not None:
-            self._head[0::2], self._head[1::2] = edges[:, 1], edges[:, 0]
+        self._tail = np.array(() if edges is None else edges, np.uint32, order="C").ravel()
         bands = next(count for count in _BAND_COUNTS if count >= len(offsets))
         self._offsets = np.zeros(2 * bands, np.int64)
         self._offsets[: 2 * len(offsets)] = np.outer(np.maximum(offsets, 0), (1, -1)).ravel()
@@ -78,7 +67,7 @@ class Network:
         self.hub = np.zeros(lattice_size if hubs else 0, np.uint32)
         self._first_link_slot = 2 * bands * lattice_size
         self._first_listed_slot = self._first_link_slot + 2 * len(self.hub)
-        self._residual = np.zeros(self._first_listed_slot + len(self._head), dtype)
+        self._residual = np.zeros(self._first_listed_slot + len(self._tail), dtype)
         self.excess: NDArray[Any] = np.zeros(nodes, np.result_type(dtype, np.int64))
         self._index: dict[str, Any] = {}
 
@@ -109,7 +98,7 @@ class Network:
         for band, offset in enumerate(self._offsets[::2]):
             ends[:, band, 0], ends[:, band, 1] = nodes, np.roll(nodes, -offset)
         links = np.stack([nodes[: len(self.hub)], self.hub], 1)
-        return np.concatenate([ends.reshape(-1, 2), links, self._head.reshape(-1, 2)[:, ::-1]])
+        return np.concatenate([ends.reshape(-1, 2), links, self._tail.reshape(-1, 2)])
 
     def refresh(self) -> None:
         """Take note of capacities that were written after a solve."""
@@ -119,37 +108,9 @@ class Network:
     def solve(self, progress: Progress | None = None) -> NDArray[np.bool_]:
         """Return the smallest sink side of a minimum cut, going on from the flow found so far.
 
-        A round measures distances to the deficits, sweeps the nearest excess towards them, and
-        then lets it find its own way for a while. The last search meets no excess: the nodes that
-        it reaches are the sink side. An interrupted solve can be called again.
+        An interrupted solve can be called again.
         """
-        state = self._state()
-        nodes = len(self.excess)
-        total = float(np.maximum(self.excess, 0).sum(dtype=float)) if progress else math.inf
-        done = 0.0
-
-        def report() -> None:
-            if progress:
-                progress(done)
-
-        delivered = _settle_neighbours(state, report)
-        # That pass cannot cross a hub, so with hubs it says little of the flow to come.
-        wanted, share = delivered * (4 if len(self.hub) else 0.5), _FIRST_SHARE
-        while True:
-            deficits = _push_relabel.start_search(state)
-            reached, met, is_whole = _search(
-                state, deficits, wanted, int(share * nodes) + 1, report
-            )
-            if met is None:
-                done = 1.0
-                report()
-                return state.height < UNREACHED
-            absorbed = _sweep(state, reached, deficits, nodes, report)
-            absorbed += _drain(state, reached - deficits / 2, report)  # Deficits search faster.
-            delivered += absorbed
-            settled = total - met + absorbed if is_whole else delivered
-            done = max(done, min(settled / total, 0.99)) if progress else 0.0
-            wanted, share = _EXCESS_PER_DELIVERED * absorbed, min(share * _SHARE_GROWTH, 1.0)
+        return Rounds(self._state(), progress).sink_side()
 
     def separate(self, side: NDArray[np.bool_]) -> None:
         """Remove the edges that join the nodes of `side` to the others."""
@@ -158,7 +119,7 @@ class Network:
             if offset:
                 self.bands[np.flatnonzero(on_lattice[:-offset] != on_lattice[offset:]), band] = 0
         self.links[np.flatnonzero(side.take(self.hub) != side[: len(self.hub)])] = 0
-        self.listed[np.flatnonzero(side.take(self._head[::2]) != side.take(self._head[1::2]))] = 0
+        self.listed[np.flatnonzero(side.take(self._tail[::2]) != side.take(self._tail[1::2]))] = 0
         self.refresh()
 
     def _state(self) -> State:
@@ -174,6 +135,7 @@ class Network:
             residual=self._residual,
             height=padded_height[margin : margin + nodes],
             queue=np.empty(nodes + 2, np.uint32),
+            marks=np.zeros(nodes + -nodes % 8, np.uint8),
             padded_height=padded_height,
             padded_offsets=tuple((self._offsets + margin).tolist()),
             offsets=self._offsets,
@@ -181,7 +143,7 @@ class Network:
             hub=self.hub,
             first_hub=self._first_hub,
             first_link_slot=self._first_link_slot,
-            head=self._head,
+            tail=self._tail,
             first_listed_slot=self._first_listed_slot,
             **self._index,
         )
@@ -193,10 +155,10 @@ class Network:
         return bits
 
     def _build_index(self) -> dict[str, Any]:
-        first_listed = int(self._head.min(initial=self._first_hub))
-        row_start = np.zeros(len(self.excess) - first_listed + 1, np.uint32)
-        entries = np.empty(len(self._head) + np.count_nonzero(self.hub), np.uint32)
-        _indexing.sort_into_rows(self._head, self.hub, first_listed, row_start, entries)
+        first_listed = int(self._tail.min(initial=self._first_hub))
+        row_start, entries = _indexing.index_rows(
+            self._tail, self.hub, first_listed, len(self.excess)
+        )
         return {
             "open": self._open_directions(),
             "first_listed": first_listed,
@@ -209,44 +171,3 @@ class Network:
 def part_of(progress: Progress | None, done: float, parts: float) -> Progress | None:
     """Report one step's progress as a part of the whole."""
     return progress and (lambda fraction: progress((done + fraction) / parts))
-
-
-def _settle_neighbours(state: State, report: Callable[[], None]) -> float:
-    """Fill deficits from the excess next to them, which needs no search. Return the flow."""
-    return _sweep(state, _push_relabel.queue_beside_deficits(state), 0, 1, report)
-
-
-def _search(
-    state: State, tail: int, wanted_excess: float, wanted_nodes: int, report: Callable[[], None]
-) -> tuple[int, float | None, bool]:
-    """Return the nodes reached, the excess met (None for none), and whether no more can be."""
-    front, met, holders = 0, 0.0, 0
-    while front < tail and (met < wanted_excess or holders < wanted_nodes):
-        front, tail, excess, nodes = _push_relabel.search(
-            state, front, tail, front + _STEPS_A_CALL, wanted_excess - met, wanted_nodes - holders
-        )
-        met, holders = met + excess, holders + nodes
-        report()
-    return tail, met if holders else None, front == tail
-
-
-def _sweep(state: State, start: int, stop: int, ceiling: int, report: Callable[[], None]) -> float:
-    """Discharge the queue backwards, once, and return the flow that deficits absorbed."""
-    absorbed = 0.0
-    while start > stop:
-        start, flow = _push_relabel.sweep(state, start, stop, ceiling, _STEPS_A_CALL)
-        absorbed += flow
-        report()
-    return absorbed
-
-
-def _drain(state: State, searched: float, report: Callable[[], None]) -> float:
-    """Discharge until a search is due, and return the flow that deficits absorbed."""
-    # A search also passes once, quickly, over the nodes that it does not reach.
-    budget = int(_STEPS_A_NODE * (searched + len(state.excess) / 16)) + 1
-    front, tail, absorbed = 0, _push_relabel.queue_active(state), 0.0
-    while front != tail and budget > 0:
-        front, tail, flow = _push_relabel.drain(state, front, tail, min(budget, _STEPS_A_CALL))
-        absorbed, budget = absorbed + flow, budget - _STEPS_A_CALL
-        report()
-    return absorbed

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.ndimage import distance_transform_edt
 
-from segcut._arguments import checked_weight
+from segcut._arguments import checked_count
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     FOREGROUND,
@@ -24,13 +24,13 @@ from segcut._prompts import (
 )
 from segcut.features import color_bins
 from segcut.flow import Progress
+from segcut.methods._level_set import LevelSet
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning
+from segcut.mrf._costs import term_weight
 
 _STEPS = 10  # Of the flow, between updates of the histograms.
-_TIME_STEP = 2.0
-_START = 0.01  # Free pixels start near the zero level, where they move soonest.
-_LEAST_SLOPE = 0.3  # Keeps the curvature finite where the level set is flat.
+_MAX_STIFFNESS = 1e30  # Keeps the flow finite in float32. Far less already outweighs all else.
 _SETTLED = 1e-3  # The flow ends when its energy has fallen by no more than this share...
 _PATIENCE = 4  # ...in this many iterations.
 
@@ -82,9 +82,8 @@ def active_contour(
     >>> int(active_contour(image, (5, 5, 30, 25)).mask.sum())
     150
     """
-    pixels, smoothness = as_pixels(image, spacing), checked_weight("smoothness", smoothness)
-    if not isinstance(iterations, int | np.integer) or iterations < 1:
-        raise ValueError(f"iterations must be a whole number, 1 or more, not {iterations!r}")
+    pixels, smoothness = as_pixels(image, spacing), term_weight("smoothness", smoothness)
+    iterations = checked_count("iterations", iterations)
     marks, colors = as_seeds(seeds, pixels.shape), Binning(color_bins(pixels, bins))
     window = box_for(box, marks)
     in_box = mask_of(window or whole(pixels.shape), pixels.shape)
@@ -94,10 +93,10 @@ def active_contour(
     region = bounding_window(fixed == UNMARKED, 1)
     free, mask = fixed[region] == UNMARKED, fixed == FOREGROUND
     start = _first_mask(fixed, window, box is not None, pixels.spacing)[region]
-    level = (np.where(start, 1, -1) * np.where(free, _START, 1)).astype(np.float32)
+    level = LevelSet(start, free, [min(weight, _MAX_STIFFNESS) for weight in stiffness])
     trace: list[float] = []
     for done in range(iterations + 1):
-        mask[region] = level > 0
+        mask[region] = level.mask
         coefficient, gradient = _bhattacharyya(colors.count(mask), colors.sizes)
         length = sum(
             weight * int(np.count_nonzero(np.diff(mask, axis=axis)))
@@ -110,9 +109,9 @@ def active_contour(
         settled = done >= _PATIENCE and trace[-1] >= (1 - _SETTLED) * trace[-1 - _PATIENCE]
         if settled or done == iterations:
             break
-        speed = (-area * gradient).astype(np.float32).take(colors.index[region])
+        level.speed[:] = (-area * gradient).astype(np.float32).take(colors.index[region])
         for step in range(_STEPS):
-            np.copyto(level, _flow(level, speed, stiffness), where=free)
+            level.step()
             if progress:
                 progress((done + step / _STEPS) / iterations)
     if progress:
@@ -149,21 +148,3 @@ def _bhattacharyya(
     # The derivative is infinite in an empty bin; a quarter gives that of one whole pixel.
     odds = np.sqrt(np.maximum(inside, 0.25) / area * rest / np.maximum(outside, 0.25))
     return coefficient, ((1 / odds - coefficient) / area - (odds - coefficient) / rest) / 2
-
-
-def _flow(
-    level: NDArray[np.float32], speed: NDArray[np.float32], stiffness: list[float]
-) -> NDArray[np.float32]:
-    """One step of ``d level / dt = delta(level) * (speed + smoothness * curvature)``.
-
-    A pixel's own part in the curvature is taken at the new time, which keeps any step stable.
-    """
-    pull, hold = speed.copy(), np.zeros_like(level)
-    for axis, weight in enumerate(stiffness):
-        lines, pulls, holds = (array.swapaxes(0, axis) for array in (level, pull, hold))
-        conductance = weight / (np.abs(lines[1:] - lines[:-1]) + _LEAST_SLOPE)
-        for here, there in (np.s_[1:], np.s_[:-1]), (np.s_[:-1], np.s_[1:]):
-            pulls[here] += conductance * lines[there]
-            holds[here] += conductance
-    rate = _TIME_STEP / (1 + level**2)
-    return ((level + rate * pull) / (1 + rate * hold)).clip(-1, 1)

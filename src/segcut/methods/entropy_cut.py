@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from numpy.typing import ArrayLike
 
 from segcut import mrf
-from segcut._arguments import checked_weight
+from segcut._arguments import checked_choice
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import Box, as_seeds, box_for, confined, mask_of
 from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
+from segcut.mrf._costs import term_weight
 
 OPTIMIZERS: dict[str, Callable[..., mrf.Minimum]] = {
     "parametric": mrf.parametric_search,
@@ -54,16 +55,15 @@ def entropy_cut(
     >>> int(result.mask.sum()), round(result.energy - result.lower_bound, 3)
     (150, 0.0)
     """
-    if not (isinstance(optimizer, str) and optimizer in OPTIMIZERS):
-        raise ValueError(f"optimizer must be one of {list(OPTIMIZERS)}, not {optimizer!r}")
+    minimize = OPTIMIZERS[checked_choice("optimizer", optimizer, OPTIMIZERS)]
     pixels = as_pixels(image, spacing)
     fixed = as_seeds(seeds, pixels.shape)
     if (window := box_for(box, fixed)) is not None:
         fixed = confined(fixed, mask_of(window, pixels.shape))
 
-    boundary = mrf.Contrast(pixels, weight=checked_weight("smoothness", smoothness))
+    boundary = mrf.Contrast(pixels, weight=term_weight("smoothness", smoothness))
     energy = mrf.Entropy(color_bins(pixels, bins)) + boundary
-    best = OPTIMIZERS[optimizer](energy, fixed, progress=progress)
+    best = minimize(energy, fixed, progress=progress)
 
     status = Status.of(best.mask, window or ()) if best.converged else Status.NOT_CONVERGED
     return Segmentation(

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_count, checked_weight
+from segcut._arguments import checked_choice, checked_count
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     BACKGROUND,
@@ -22,6 +22,7 @@ from segcut._prompts import (
     mask_of,
 )
 from segcut.appearance import mixture_components
+from segcut.appearance.mixture import MAX_COMPONENTS
 from segcut.features import color_bins, feature_bins
 from segcut.features.patches import Patches, are_patches
 from segcut.features.standardized import as_feature_grid
@@ -30,6 +31,7 @@ from segcut.flow.network import part_of
 from segcut.learned.dino import as_features
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast, Energy, HigherOrder, Overlap, Solver, Term, Unary
+from segcut.mrf._costs import term_weight
 from segcut.mrf.overlap import MEASURES
 from segcut.mrf.potts import PottsEnergy, present
 
@@ -107,16 +109,18 @@ def one_cut(
     fixed = as_seeds(seeds, pixels.shape, MAX_LABEL)
     window = box_for(box, fixed)
     if separation is not None:
-        separation = checked_weight("separation", separation)
+        separation = term_weight("separation", separation)
     count = checked_count("groups", _GROUPS if groups is None else groups)
-    if overlap not in (*MEASURES, "gmm"):
-        raise ValueError(f"overlap must be one of {[*MEASURES, 'gmm']}, not {overlap!r}")
+    checked_choice("overlap", overlap, (*MEASURES, "gmm"))
     separate: Callable[..., Term]
     patches = None
     if overlap == "gmm":
-        if features is not None or truncation != 1:
+        if features is not None or term_weight("truncation", truncation) != 1:
             raise ValueError("overlap 'gmm' takes no features and no truncation")
-        separate = partial(_soft_overlap, *mixture_components(pixels, count))
+        separate = partial(
+            _soft_overlap,
+            *mixture_components(pixels, checked_count("groups", count, MAX_COMPONENTS)),
+        )
     else:
         features = None if features is None else as_features(features, pixels)
         one_in_box = window is not None and fixed.ndim == 2 and fixed.max() <= FOREGROUND
@@ -130,7 +134,7 @@ def one_cut(
         separate = partial(
             Overlap, Binning(keys), measure=overlap, pieces=pieces, truncation=truncation
         )
-    boundary = Contrast(pixels, weight=checked_weight("smoothness", smoothness))
+    boundary = Contrast(pixels, weight=term_weight("smoothness", smoothness))
 
     in_box = np.zeros(pixels.shape, bool) if window is None else mask_of(window, pixels.shape)
     if window is None:
@@ -169,10 +173,8 @@ def _several(
     # What a label wins against all others together is its own in some global minimum.
     for done, label in enumerate(choices):
         alone = Unary(in_box & (label == BACKGROUND)) + colors + boundary
-        marks = np.add(known > UNMARKED, known == label, dtype=np.uint8)
-        known[Solver(alone, marks).solve(progress=part_of(progress, done, len(choices) + 1))] = (
-            label
-        )
+        solver = Solver(alone, np.add(known > UNMARKED, known == label, dtype=np.uint8))
+        known[solver.solve(progress=part_of(progress, done, len(choices) + 1))] = label
 
     free, energy = known == UNMARKED, PottsEnergy(boundary, colors.binning, colors.weight)
     ballooning = in_box[free, None] & (choices == BACKGROUND)

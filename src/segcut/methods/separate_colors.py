@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage, special
 
-from segcut._arguments import checked_count, checked_weight
+from segcut._arguments import checked_count
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import MAX_LABEL
 from segcut.features import Cells, color_bins
@@ -16,6 +16,7 @@ from segcut.flow.network import part_of
 from segcut.methods.hierarchy.basins import snapped
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast
+from segcut.mrf._costs import term_weight
 from segcut.mrf.balance import JS_IN_NATS
 from segcut.mrf.potts import Labels, PottsEnergy, present
 
@@ -52,14 +53,13 @@ def separate_colors(
     pixels, count = as_pixels(image, spacing), checked_count("n_segments", n_segments, MAX_LABEL)
     cells = Cells.at_most(pixels, _CELLS)
     coarse = cells.shrink(pixels)
-    boundary = Contrast(coarse, weight=checked_weight("smoothness", smoothness))
+    boundary = Contrast(coarse, weight=term_weight("smoothness", smoothness))
     energy = PottsEnergy(boundary, Binning(color_bins(coarse, bins)), JS_IN_NATS)
 
     def score(labels: Labels) -> dict[str, float]:
         sizes = np.bincount(labels.ravel())
-        return {"balance": float(special.xlogy(sizes, sizes / labels.size).sum())} | energy.terms(
-            labels
-        )
+        balance = float(special.xlogy(sizes, sizes / labels.size).sum())
+        return {"balance": balance} | energy.terms(labels)
 
     labels = (kmeans(coarse.rows, count) + 1).astype(np.uint8).reshape(coarse.shape)
     trace, stiffness, status = [sum(score(labels).values())], _FIRST_STIFFNESS, Status.NOT_CONVERGED

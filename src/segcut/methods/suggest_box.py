@@ -1,18 +1,22 @@
 """The rectangle of lowest entropy (thesis figure 1.6)."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
+from segcut._arguments import checked_count
 from segcut._jit import kernel, uintp
 from segcut._pixels import Image, as_pixels
 from segcut.features import color_bins
+from segcut.flow._runs import runs
 from segcut.mrf import Binning
 
 _MAX_ENTRIES = 1 << 24  # Of the integral histogram: grid corners times occupied bins.
 _MAX_GRID = 64
+_RUN = 1 << 17  # Pixels at a time, which stay in the cache when columns are read.
 _TIE = 1e-10  # Nats a pixel. A smaller gain is rounding error.
 
 Sides = list[list[int]]
@@ -50,10 +54,9 @@ def suggest_box(image: Image, *, bins: int = 8, grid: int = 16) -> tuple[int, in
     >>> suggest_box(image)
     (11, 10, 26, 20)
     """
-    if not isinstance(grid, int | np.integer) or not 1 <= grid <= _MAX_GRID:
-        raise ValueError(f"grid must be a whole number from 1 to {_MAX_GRID}, not {grid!r}")
+    grid = checked_count("grid", grid, _MAX_GRID)
     entropy = _Entropy(Binning(color_bins(as_pixels(image), bins)))
-    least, sides = entropy.best_on_grid(int(grid))
+    least, sides = entropy.best_on_grid(grid)
     before = np.inf
     while least < before:
         before = least
@@ -66,17 +69,20 @@ def suggest_box(image: Image, *, bins: int = 8, grid: int = 16) -> tuple[int, in
 
 
 class _Entropy:
-    """Equation 1.16 in tables: ``by_area[|R|] - sum over bins k of by_count[starts[k] + n_k]``."""
+    """Equation 1.16 in tables: ``by_area(|R|) - sum over bins k of by_count[starts[k] + n_k]``."""
 
     def __init__(self, colors: Binning) -> None:
         self.index, sizes = colors.index, colors.sizes
         self.tie = _TIE * self.index.size
-        counts = np.arange(self.index.size + 1.0)
-        n_log_n = xlogy(counts, counts)
-        self.by_area = n_log_n + n_log_n[::-1]
-        self.by_count = np.concatenate([n_log_n[: size + 1] + n_log_n[size::-1] for size in sizes])
         self.starts = np.cumsum(sizes + 1) - (sizes + 1)
-        self.of_whole = float(self.by_area[0] - self.by_count[self.starts].sum())
+        self.by_count = np.empty(self.index.size + len(sizes))
+        for start, size in zip(self.starts, sizes, strict=True):
+            for run in runs(size + 1):
+                self.by_count[start:][run] = _both_sides(np.arange(run.start, run.stop), size)
+        self.of_whole = float(self.by_area(0) - self.by_count[self.starts].sum())
+
+    def by_area(self, area: Any) -> Any:
+        return _both_sides(area, self.index.size)
 
     def best_on_grid(self, grid: int) -> tuple[float, Sides]:
         height, width, bins = len(self.index), len(self.index[0]), len(self.starts)
@@ -98,7 +104,7 @@ class _Entropy:
         for top, bottom in zip(*np.triu_indices(len(ys), 1), strict=True):
             band = integral[bottom] - integral[top]
             _score_spans(band, lefts, rights, self.starts, self.by_count, colors)
-            values = self.by_area[(ys[bottom] - ys[top]) * widths] - colors
+            values = self.by_area((ys[bottom] - ys[top]) * widths) - colors
             best = values.argmin()
             if values[best] < least - self.tie:
                 least = values[best]
@@ -109,13 +115,18 @@ class _Entropy:
         """The least entropy over all places of one side, and that place."""
         band = self.index.swapaxes(0, axis)[:, slice(*sides[1 - axis])]
         opposite = sides[axis][1 - end]
-        lines = (band[opposite:] if end else band[:opposite][::-1]).copy()
-        gains = np.empty(len(lines))
-        _score_growth(lines, self.starts.copy(), self.by_count, gains)
+        lines = band[opposite:] if end else band[:opposite][::-1]
+        gains, places = np.empty(len(lines)), self.starts.copy()
+        for run in runs(len(lines), _RUN // lines.shape[1] + 1):
+            _score_growth(lines[run].copy(), places, self.by_count, gains[run])
         areas = np.arange(1, len(lines) + 1) * lines.shape[1]
-        values = self.of_whole + self.by_area[areas] - self.by_area[0] - gains
+        values = self.of_whole + self.by_area(areas) - self.by_area(0) - gains.cumsum()
         length = int(values.argmin()) + 1
         return values[length - 1], opposite + (length if end else -length)
+
+
+def _both_sides(part: Any, whole: int) -> Any:
+    return xlogy(part, part) + xlogy(whole - part, whole - part)
 
 
 @kernel
@@ -142,9 +153,9 @@ def _score_growth(
     by_count: NDArray[np.float64],
     gains: NDArray[np.float64],
 ) -> None:
-    """How far that sum has risen as a box takes in each line. `places` follows the counts."""
-    total = 0.0
+    """How far that sum rises as a box takes in each line. `places` follows the counts."""
     for line in range(len(lines)):
+        total = 0.0
         for k in lines[line]:
             place = places[uintp(k)]
             total += by_count[uintp(place + 1)] - by_count[uintp(place)]

@@ -13,6 +13,13 @@ from segcut._prompts import BACKGROUND, UNMARKED
 
 
 @kernel
+def to_units(costs: NDArray[np.float64], scale: float, limit: float, out: NDArray[Any]) -> None:
+    """Round costs to whole units, of at most `limit` in size."""
+    for node in range(len(costs)):
+        out[node] = min(max(np.rint(costs[node] * scale), -limit), limit)
+
+
+@kernel
 def add_band(
     weights: NDArray[np.float32],
     scale: float,
@@ -23,10 +30,10 @@ def add_band(
     excess: NDArray[Any],
 ) -> None:
     """Join each node to node + offset. An edge to a fixed pixel becomes a terminal link."""
-    for node in range(len(weights) - offset):
+    for node in range(min(len(weights), len(seeds) - offset)):
         other = uintp(node + offset)
         weight = excess.dtype.type(np.rint(weights[node] * scale))
-        if seeds[node] == seeds[other] == UNMARKED:
+        if seeds[node] | seeds[other] == UNMARKED:
             bands[node, uintp(band), 0] += weight
             bands[node, uintp(band), 1] += weight
         elif seeds[node] == UNMARKED:

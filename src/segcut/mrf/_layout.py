@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut._prompts import UNMARKED, bounding_window
+from segcut.flow._checks import broadcast
 
 # Listed edges take about four times the time and memory of a lattice's, a node.
 _LEAST_LATTICE_FILL = 1 / 4
@@ -39,13 +40,13 @@ class Layout:
     def _is_free(self) -> NDArray[np.bool_]:
         return self._inside == UNMARKED
 
-    def take(self, array: NDArray[Any]) -> NDArray[Any]:
+    def take(
+        self, array: NDArray[Any], dtype: type | None = None, name: str = "costs"
+    ) -> NDArray[Any]:
         """The value at each node, of an array that broadcasts to the image."""
-        try:
-            inside = np.broadcast_to(array, self.image_shape)[self.window]
-        except ValueError:
-            raise ValueError(f"costs have shape {array.shape}, not {self.image_shape}") from None
-        return inside.flatten() if self.is_lattice else inside[self._is_free]
+        inside = broadcast(name, array, self.image_shape)[self.window]
+        at_nodes = inside if self.is_lattice else inside[self._is_free]
+        return np.array(at_nodes, dtype, order="C").ravel()
 
     def put(self, array: NDArray[Any], values: NDArray[Any]) -> None:
         """Add each node's value to its pixel, if that is free."""

@@ -7,7 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._jit import kernel, uintp
+from segcut._pixels import MAX_PIXELS
+from segcut.flow._checks import as_array
+from segcut.flow._runs import runs
 
+_MAX_DIRECT = 1 << 20  # Keys below this can index a table themselves.
 _FIBONACCI = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio scatters nearby keys.
 
 
@@ -29,20 +33,16 @@ class Binning:
     """
 
     def __init__(self, keys: ArrayLike) -> None:
-        array = np.asarray(keys)
+        array = as_array("bins", keys, MAX_PIXELS)
         if array.dtype.kind not in "bui":
             raise ValueError(f"bins must hold integers, not {array.dtype}")
-        flat = np.require(
-            array, np.int32 if np.can_cast(array.dtype, np.int32) else np.int64, ["C", "W"]
-        )
+        dtype = np.int32 if np.can_cast(array.dtype, np.int32) else np.int64
+        flat = np.require(array, dtype, ["C", "W"]).ravel()
         self.index = np.empty(array.shape, np.int32)
-        bits, bins = 16, -1
-        while bins < 0:
-            table = np.zeros(1 << bits, np.int32)
-            key_of_bin, sizes = np.empty((2, len(table) // 2), np.int64)
-            bins = _number(flat.ravel(), bits, table, key_of_bin, sizes, self.index.ravel())
-            bits = min(bits + 3, (2 * array.size).bit_length())
-        self.sizes = sizes[:bins].copy()
+        table = _Table(flat)
+        for run in runs(flat.size):
+            table.number(flat[run], self.index.ravel()[run])
+        self.sizes = table.sizes[: table.bins].copy()
 
     def count(self, mask: NDArray[np.bool_]) -> NDArray[np.int64]:
         """The pixels of `mask` in each bin."""
@@ -50,7 +50,9 @@ class Binning:
             raise ValueError(f"mask has shape {mask.shape}, but the bins have {self.index.shape}")
         counts = np.zeros_like(self.sizes)
         if mask.any():
-            _count(self.index.ravel(), mask.ravel(), counts)
+            index, chosen = self.index.ravel(), mask.ravel()
+            for run in runs(mask.size):
+                _count(index[run], chosen[run], counts)
         return counts
 
     def sums_along(
@@ -69,31 +71,62 @@ class Binning:
         return np.bincount(ranks, rises, count).cumsum()[:count]
 
 
+class _Table:
+    """Finds a key's bin: at the key's own slot if all are small, or else by hashing."""
+
+    def __init__(self, keys: NDArray[Any]) -> None:
+        greatest = int(keys.view(f"u{keys.itemsize}").max(initial=0))  # Negative ones are huge.
+        self._is_direct, self.bins = greatest < min(_MAX_DIRECT, 16 * keys.size), 0
+        self._allocate(greatest + 1 if self._is_direct else min(2 ** keys.size.bit_length(), 2**15))
+
+    def number(self, keys: NDArray[Any], index: NDArray[np.int32]) -> None:
+        """Write each key's bin to `index`, and count it."""
+        while len(keys):
+            arrays = self._slots, self._keys, self.sizes, index
+            done, self.bins = _number(keys, self._is_direct, self.bins, *arrays)
+            keys, index = keys[done:], index[done:]
+            if len(keys):
+                self._grow(keys.dtype)
+
+    def _allocate(self, bins: int) -> None:
+        self._slots = np.zeros(bins if self._is_direct else 2 * bins, np.int32)
+        self._keys, self.sizes = np.empty((2, bins), np.int64)
+
+    def _grow(self, dtype: np.dtype[Any]) -> None:
+        known, sizes, self.bins = self._keys.astype(dtype), self.sizes, 0
+        self._allocate(4 * len(known))
+        for run in runs(len(known)):
+            self.number(known[run], np.empty(len(known[run]), np.int32))
+        self.sizes[: len(known)] = sizes
+
+
 @kernel
 def _number(
     keys: NDArray[np.integer],
-    bits: int,
-    table: NDArray[np.int32],
+    is_direct: bool,
+    bins: int,
+    slots: NDArray[np.int32],
     key_of_bin: NDArray[np.int64],
     sizes: NDArray[np.int64],
     index: NDArray[np.int32],
-) -> int:
-    """Number the keys through a hash table of bin + 1. Return the bins, or -1 if it filled up."""
-    bins = 0
+) -> tuple[int, int]:
+    """Number keys until the table of bin + 1 is full. Return the keys done, and the bins."""
     for pixel in range(len(keys)):
         key = keys[pixel]
-        slot = np.uint64(key) * _FIBONACCI >> np.uint64(64 - bits)
-        while table[slot] and key_of_bin[uintp(table[slot] - 1)] != key:
-            slot = slot + np.uint64(1) & np.uint64(len(table) - 1)
-        if not table[slot]:
+        slot = np.uint64(key)
+        if not is_direct:
+            slot = (slot * _FIBONACCI >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32)
+            while slots[slot] and key_of_bin[uintp(slots[slot] - 1)] != key:
+                slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
+        if not slots[slot]:
             if bins == len(sizes):
-                return -1
+                return pixel, bins
             key_of_bin[bins], sizes[bins] = key, 0
             bins += 1
-            table[slot] = bins
-        index[pixel] = found = table[slot] - 1
+            slots[slot] = bins
+        index[pixel] = found = slots[slot] - 1
         sizes[uintp(found)] += 1
-    return bins
+    return len(keys), bins
 
 
 @kernel

@@ -1,6 +1,6 @@
 """From the terms of an energy to a network over its free pixels."""
 
-import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -8,14 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, Window
 from segcut.flow import Network
+from segcut.flow._checks import node_ids
 from segcut.flow.neighbours import Step, flat_offset, pairs_where
 from segcut.mrf import _fold
+from segcut.mrf._costs import finite_array
 from segcut.mrf._layout import Layout
+from segcut.mrf._units import Units, usual_size
 from segcut.mrf.binning import Binning
-
-# Costs are rounded to whole units. 32 bits are used while the faintest term keeps this many.
-_LEAST_BITS = 18
-_MAX_EXCESS = 2.0**59  # More than any node's edges hold, and far from overflow.
 
 
 class NeighbourWeights(Protocol):
@@ -24,8 +23,11 @@ class NeighbourWeights(Protocol):
     steps: list[Step]
     largest: float
 
-    def in_window(self, step: Step, window: Window) -> NDArray[np.float32]:
-        """The weight from each pixel of the window to pixel + step; 0 if that lies outside."""
+    def in_window(self, window: Window) -> Iterator[tuple[Step, int, NDArray[np.float32], float]]:
+        """The weights from a window's pixels to pixel + step, in runs; 0 if that lies outside.
+
+        Each run comes as its step, its first flat pixel, its weights, and a factor for them.
+        """
 
     def at(self, step: Step, pixels: NDArray[np.intp]) -> NDArray[np.float64]:
         """The weight from each of these flat pixel numbers to pixel + step."""
@@ -40,6 +42,9 @@ class _Edges(NamedTuple):
 
 class Builder:
     """Collects the terms' graphs. Nodes are named by flat pixel numbers, and by `add_nodes`."""
+
+    units: Units
+    """Set by `build`."""
 
     def __init__(self, seeds: NDArray[np.uint8]) -> None:
         self.layout = Layout(seeds)
@@ -57,20 +62,25 @@ class Builder:
             if costs.ndim or costs:
                 at_nodes = self.layout.take(costs)
                 combine(self._costs, at_nodes, out=self._costs)
-                self._note_magnitude(at_nodes)
+                self._magnitudes.append(usual_size(at_nodes))
 
     def add_nodes(self, costs: ArrayLike) -> NDArray[np.intp]:
         """Add free nodes that pay `costs` if they are foreground, and return their numbers."""
         first = self.seeds.size + len(self._extra_costs)
-        self._extra_costs = np.append(self._extra_costs, costs)
+        self._extra_costs = np.append(self._extra_costs, finite_array("costs", costs))
         return np.arange(first, self.seeds.size + len(self._extra_costs))
 
     def add_edges(
         self, tails: ArrayLike, heads: ArrayLike, forward: ArrayLike, backward: ArrayLike
     ) -> None:
         """Charge `forward` if only the head is foreground, and `backward` if only the tail is."""
-        self._edges.append(_Edges(*np.broadcast_arrays(tails, heads, forward, backward)))
-        self._note_magnitude(self._edges[-1].forward, self._edges[-1].backward)
+        nodes = self.seeds.size + len(self._extra_costs)
+        ends = node_ids("tails", tails, nodes), node_ids("heads", heads, nodes)
+        costs = finite_array("forward", forward), finite_array("backward", backward)
+        if any(cost.min(initial=0) < 0 for cost in costs):
+            raise ValueError("forward and backward must be 0 or more")
+        self._edges.append(_Edges(*map(np.ravel, np.broadcast_arrays(*ends, *costs))))
+        self._magnitudes.append(usual_size(self._edges[-1].forward, self._edges[-1].backward))
 
     def add_neighbours(self, weights: NeighbourWeights) -> None:
         """Charge for each pair of lattice neighbours whose labels differ."""
@@ -101,7 +111,7 @@ class Builder:
         layout = self.layout
         costs = np.append(self._costs, self._extra_costs) if self._extra_costs.size else self._costs
         edges = self._fold_edges(costs)
-        dtype = self._choose_unit(edges)
+        self.units = units = self._choose_units(costs, edges)
         steps = sorted({step for weights in self._lattices for step in weights.steps})
         offsets = [flat_offset(layout.window_shape, step) for step in steps]
         free, lead = self._count_bins(self._overlap[0]) if self._overlap else np.zeros((2, 0), int)
@@ -110,64 +120,34 @@ class Builder:
         hubs = int(np.count_nonzero(needs_hub))
         network = Network(
             len(costs) + hubs,
-            dtype,
+            units.dtype,
             lattice_size=layout.size if steps or hubs else 0,
             offsets=offsets,
             edges=np.stack([edges.tails, edges.heads], axis=1),
             hubs=hubs,
         )
-        network.excess[: len(costs)] = self.to_excess(costs)
+        units.of(costs, network.excess[: len(costs)])
         del costs, self._costs
-        network.listed[:, 0] = np.rint(edges.forward * self._scale)
-        network.listed[:, 1] = np.rint(edges.backward * self._scale)
+        network.listed[:, 0] = np.rint(edges.forward * units.scale)
+        network.listed[:, 1] = np.rint(edges.backward * units.scale)
+        bands, excess, seeds = network.bands, network.excess, layout.seeds
         for weights in self._lattices:
-            for step in weights.steps:
-                band = steps.index(step)
-                if offsets[band] > 0:  # Otherwise the window is too thin for this step.
-                    plane = weights.in_window(step, layout.window).ravel()
-                    arrays = network.bands, network.excess
-                    _fold.add_band(plane, self._scale, layout.seeds, offsets[band], band, *arrays)
+            for step, at, run, factor in weights.in_window(layout.window):
+                band, scale = steps.index(step), factor * units.scale
+                _fold.add_band(run, scale, seeds[at:], offsets[band], band, bands[at:], excess[at:])
         if self._overlap:
             self._add_hubs(network, *self._overlap, free, lead, needs_hub)
         return network
 
-    def to_excess(self, costs: NDArray[Any]) -> NDArray[Any]:
-        """Costs in the built network's units."""
-        units = np.multiply(costs, self._scale, dtype=float)
-        np.rint(units, out=units)
-        if self._is_integer:
-            return np.clip(units, -_MAX_EXCESS, _MAX_EXCESS, out=units).astype(np.int64)
-        return units
-
-    def to_costs(self, units: NDArray[Any]) -> NDArray[np.float64]:
-        """The inverse of `to_excess`."""
-        return units / self._scale
-
-    def _note_magnitude(self, *arrays: NDArray[Any]) -> None:
-        """Record the usual size of a term's costs, from a sample. Outliers must not set it."""
-        sample = np.concatenate([array[:: len(array) // 101 + 1] for array in arrays], dtype=float)
-        if not sample.any():
-            sample = np.concatenate([array[array != 0] for array in arrays], dtype=float)
-        sizes = np.sort(np.abs(sample[sample != 0]))
-        if sizes.size:
-            self._magnitudes.append(float(sizes[(len(sizes) - 1) // 2]))
-
-    def _choose_unit(self, edges: _Edges) -> type:
-        """Set `_scale`, a power of two that turns costs into units, and return the type."""
-        on_lattice = sum(weights.largest for weights in self._lattices)
-        largest = max(
-            on_lattice,
+    def _choose_units(self, costs: NDArray[np.float64], edges: _Edges) -> Units:
+        heaviest = max(
+            sum(weights.largest for weights in self._lattices),
             self._overlap[1] if self._overlap else 0,
-            edges.forward.max(initial=0),
-            edges.backward.max(initial=0),
+            float(edges.forward.max(initial=0)),
+            float(edges.backward.max(initial=0)),
         )
-        faintest = min(filter(None, self._magnitudes), default=1.0)
-        # Flow can gather both capacities of an edge on one of its arcs.
-        self._scale = 2.0 ** (30 - math.frexp(1.001 * (largest or faintest))[1])
-        self._is_integer = largest > 0 and faintest * self._scale >= 2**_LEAST_BITS
-        if not self._is_integer:
-            self._scale = 2.0 ** (60 - math.frexp(faintest)[1])
-        return np.int32 if self._is_integer else np.float64
+        dearest = float(max(costs.max(initial=0), -costs.min(initial=0)))
+        return Units(heaviest, dearest, min(filter(None, self._magnitudes), default=1.0))
 
     def _fold_edges(self, costs: NDArray[np.float64]) -> _Edges:
         """Return the edges between free nodes; add those with one fixed end to `costs`."""
@@ -203,7 +183,7 @@ class Builder:
         needs_hub: NDArray[np.bool_],
     ) -> None:
         """Thesis figure 4.1. A hub's terminal link starts out shared evenly among its members."""
-        capacity = self.to_excess(np.array([weight]))[0]
+        capacity = self.units.of_one(weight)
         share = np.clip(capacity * lead // np.maximum(free, 1), -capacity, capacity)
         hubs = np.arange(len(network.excess) - np.count_nonzero(needs_hub), len(network.excess))
         hub_of_bin = np.zeros(len(free), np.uint32)

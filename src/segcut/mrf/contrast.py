@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,13 @@ from segcut._jit import float32, inline, kernel, summing_kernel, uintp
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import Window
 from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices, pairs_where
+from segcut.mrf._costs import term_weight
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
 
 # Below e**-60 a weight is nothing beside any other cost, and soon a slow subnormal float32.
 _LEAST_EXPONENT = -60
+_RUN = 1 << 15  # The edges of about this many pixels are made at a time, within the cache.
 _EXACT_RUN = 256  # A float32 holds the sum of this many squared 8-bit changes exactly.
 
 
@@ -54,12 +56,14 @@ class Contrast(Term):
         name: str = "smoothness",
     ) -> None:
         self.name = name
-        self.weight, self.floor = checked_weight("weight", weight), checked_weight("floor", floor)
+        self.weight, self.floor = term_weight("weight", weight), term_weight("floor", floor)
         self.largest = self.weight * (1 + self.floor)
         self.pixels = as_pixels(image, spacing)
         self.shape = self.pixels.shape
         ndim = len(self.shape)
-        self.steps = lattice_steps(ndim, neighbours or (8 if ndim == 2 else 6))
+        self.steps = lattice_steps(
+            ndim, (8 if ndim == 2 else 6) if neighbours is None else neighbours
+        )
         self.variance = (
             self._mean_square() if variance is None else checked_weight("variance", variance)
         )
@@ -99,26 +103,36 @@ class Contrast(Term):
         change = np.subtract(rows.take(pixels, axis=0), rows.take(others, axis=0), dtype=float)
         return self._weigh(np.einsum("pc,pc->p", change, change), step)
 
-    def in_window(self, step: Step, window: Window) -> NDArray[np.float32]:
-        """The weight from each pixel of the window to pixel + step; 0 if that lies outside."""
-        values = self.pixels[window].values
-        weights = np.zeros(values.shape[:-1], np.float32)
-        offset = flat_offset(weights.shape, step)
-        _squared_changes(values.ravel(), values.shape[-1], offset, weights.ravel())
-        self._weigh(weights, step)
-        for axis, move in enumerate(step):
-            if move:
-                weights.swapaxes(axis, 0)[-1 if move > 0 else 0] = 0
-        return weights
+    def in_window(self, window: Window) -> Iterator[tuple[Step, int, NDArray[np.float32], float]]:
+        """See `NeighbourWeights`."""
+        crop = self.pixels[window]
+        (length, *line), channels = crop.shape, crop.values.shape[-1]
+        stride = math.prod(line)
+        lines = _RUN // stride + 1
+        # A step that would leave the window from every pixel has no edges.
+        steps = [step for step in self.steps if all(map(operator.lt, map(abs, step), crop.shape))]
+        for first in range(0, length, lines):
+            values = crop.values[first:].ravel()
+            for step in steps:
+                run = np.empty((min(lines, length - step[0] - first), *line), np.float32)
+                offset = flat_offset(crop.shape, step)
+                _exponents(values, channels, offset, self._falloff, run.ravel())
+                np.exp(run, out=run)
+                share = self._nearness(step) + self.floor
+                if self.floor:
+                    run *= self._nearness(step) / share
+                    run += self.floor / share
+                for axis, move in enumerate(step[1:], 1):
+                    if move:
+                        run.swapaxes(axis, 0)[-1 if move > 0 else 0] = 0
+                yield step, first * stride, run.ravel(), self.weight * share
 
-    def _weigh(self, squared: NDArray[Any], step: Step) -> NDArray[Any]:
-        """Turn squared changes into weights, in place."""
-        squared *= self._falloff
-        np.exp(np.clip(squared, _LEAST_EXPONENT, 0, out=squared), out=squared)
-        squared *= self.weight / math.hypot(*map(operator.mul, step, self.pixels.spacing))
-        if self.floor:
-            squared += self.weight * self.floor
-        return squared
+    def _nearness(self, step: Step) -> float:
+        return 1 / math.hypot(*map(operator.mul, step, self.pixels.spacing))
+
+    def _weigh(self, squared: NDArray[np.float64], step: Step) -> NDArray[np.float64]:
+        likeness = np.exp(np.maximum(squared * self._falloff, _LEAST_EXPONENT))
+        return likeness * (self.weight * self._nearness(step)) + self.weight * self.floor
 
     def _mean_square(self) -> float:
         *leading, width, channels = self.pixels.values.shape
@@ -152,27 +166,29 @@ def _sum_of_squares(
 
 
 @kernel
-def _squared_changes(
-    values: NDArray[Any], channels: int, offset: int, out: NDArray[np.float32]
+def _exponents(
+    values: NDArray[Any], channels: int, offset: int, falloff: float, out: NDArray[np.float32]
 ) -> None:
-    """Write ``|I_p - I_(p + offset)|**2`` for each flat p that has such a pixel."""
+    """Write ``falloff * |I_p - I_(p + offset)|**2`` for each flat p, or 0 past the last pair."""
+    pairs = min(len(out), len(values) // channels - offset)
+    out[pairs:] = 0
     # The loop vectorises where it knows the number of channels.
     if channels == 3:
-        _squared_changes_of(values, 3, offset, out)
+        _exponents_of(values, 3, offset, float32(falloff), out[:pairs])
     elif channels == 1:
-        _squared_changes_of(values, 1, offset, out)
+        _exponents_of(values, 1, offset, float32(falloff), out[:pairs])
     else:
-        _squared_changes_of(values, channels, offset, out)
+        _exponents_of(values, channels, offset, float32(falloff), out[:pairs])
 
 
 @inline
-def _squared_changes_of(
-    values: NDArray[Any], channels: int, offset: int, out: NDArray[np.float32]
+def _exponents_of(
+    values: NDArray[Any], channels: int, offset: int, falloff: float, out: NDArray[np.float32]
 ) -> None:
-    for pixel in range(len(out) - offset):
+    for pixel in range(len(out)):
         total = float32(0)
         for channel in range(channels):
             at = pixel * channels + channel
             change = float32(values[uintp(at)]) - float32(values[uintp(at + offset * channels)])
             total += change * change
-        out[pixel] = total
+        out[pixel] = max(total * falloff, float32(_LEAST_EXPONENT))

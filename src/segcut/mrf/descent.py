@@ -92,9 +92,7 @@ class _Descent:
         progress: Progress | None,
     ) -> None:
         fixed = energy.checked_seeds(seeds)
-        first = np.ones(fixed.shape, bool) if start is None else np.asarray(start, bool)
-        if first.shape != fixed.shape:
-            raise ValueError(f"start has shape {first.shape}, but the energy has {fixed.shape}")
+        first = np.ones(fixed.shape, bool) if start is None else energy.checked_mask("start", start)
         self._energy, self._progress = energy, progress
         self._cuts, self._most_cuts = 0, checked_count("iterations", iterations)
         self._easy, self._hard = split_hard(energy, fixed)

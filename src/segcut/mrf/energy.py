@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from segcut._prompts import FOREGROUND, as_seeds
 from segcut.flow import Progress
+from segcut.mrf._costs import finite_array as finite_array
 from segcut.mrf.builder import Builder
 
 
@@ -75,9 +76,7 @@ class Energy:
 
     def terms(self, mask: ArrayLike) -> dict[str, float]:
         """Score a labelling term by term, in float64. Terms of one name are added up."""
-        labels = np.require(mask, bool, ["C", "W"])
-        if self.shape not in (None, labels.shape):
-            raise ValueError(f"mask has shape {labels.shape}, but the energy has {self.shape}")
+        labels = self.checked_mask("mask", mask)
         scores: Counter[str] = Counter()
         for part in self.parts:
             scores.update({part.name: float(part.score(labels))})
@@ -87,9 +86,16 @@ class Energy:
         """Score a labelling."""
         return sum(self.terms(mask).values())
 
+    def checked_mask(self, name: str, mask: ArrayLike) -> NDArray[np.bool_]:
+        """Check a labelling against the energy's shape. Any number but 0 is foreground."""
+        labels = np.require(finite_array(name, mask), bool, ["C", "W"])
+        if self.shape not in (None, labels.shape):
+            raise ValueError(f"{name} has shape {labels.shape}, but the energy has {self.shape}")
+        return labels
+
     def checked_seeds(self, seeds: ArrayLike | None) -> NDArray[np.uint8]:
         """Check seeds against the energy's shape."""
-        if self.shape is None:
+        if not self.shape:
             raise ValueError("the energy has no shape; add a Unary with one cost a node")
         return as_seeds(seeds, self.shape)
 
@@ -156,7 +162,10 @@ class Solver:
         layout = self._builder.layout
         if extra is not None or np.any(self._extra):
             costs = finite_array("extra", 0 if extra is None else extra)
-            previous, self._extra = self._extra, self._builder.to_excess(layout.take(costs))
+            previous, self._extra = (
+                self._extra,
+                self._builder.units.of(layout.take(costs, float, "extra")),
+            )
             self._network.excess[: layout.size] += self._extra - previous
         labels = self._network.solve(progress)
         mask = self._seeds == FOREGROUND
@@ -171,13 +180,5 @@ class Solver:
         over the free pixels.
         """
         layout, costs = self._builder.layout, np.zeros(self._seeds.shape)
-        layout.put(costs, self._builder.to_costs(self._network.excess[: layout.size]))
+        layout.put(costs, self._network.excess[: layout.size] / self._builder.units.scale)
         return costs
-
-
-def finite_array(name: str, values: ArrayLike) -> NDArray[Any]:
-    """Check that `values` are real and finite."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "buif" or (array.dtype.kind == "f" and not np.isfinite(array).all()):
-        raise ValueError(f"{name} must hold finite numbers")
-    return array

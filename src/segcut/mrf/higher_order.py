@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._pixels import MAX_PIXELS
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED
+from segcut.flow._checks import as_array, broadcast
+from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
-from segcut.mrf.energy import Term, finite_array
+from segcut.mrf.energy import Term
 
 
 class HigherOrder(Term):
@@ -44,29 +47,30 @@ class HigherOrder(Term):
         theta_max: ArrayLike = np.inf,
         name: str = "higher order",
     ) -> None:
-        labels = np.asarray(cliques)
+        labels = as_array("cliques", cliques, MAX_PIXELS)
         if labels.dtype.kind not in "ui" or labels.max(initial=0) > labels.size:
             raise ValueError("cliques must hold integers, none above the number of pixels")
         self.name, self.shape = name, labels.shape
         self._members = np.flatnonzero(labels >= 0)
         self._clique = labels.take(self._members).astype(np.intp)
         self._w0, self._w1 = (
-            _broadcast(key, finite_array(key, w), labels.shape).take(self._members)
+            _broadcast(key, w, labels.shape).take(self._members)
             for key, w in (("w0", w0), ("w1", w1))
         )
         if np.any(self._w0 < 0) or np.any(self._w1 < 0):
             raise ValueError("w0 and w1 must be 0 or more, or no cut can minimise the term")
         count = (int(self._clique.max(initial=-1)) + 1,)
-        self._theta_0 = _broadcast("theta_0", finite_array("theta_0", theta_0), count)
-        self._theta_1 = _broadcast("theta_1", finite_array("theta_1", theta_1), count)
-        self._theta_max = _broadcast("theta_max", theta_max, count)
-        if not np.all(self._theta_max > -np.inf):
-            raise ValueError("theta_max must hold numbers, or infinity for no cap")
+        self._theta_0 = _broadcast("theta_0", theta_0, count)
+        self._theta_1 = _broadcast("theta_1", theta_1, count)
+        self._theta_max = _broadcast("theta_max", theta_max, count, or_infinite=True)
 
     @classmethod
     def potts(cls, cliques: ArrayLike, weight: ArrayLike = 1) -> "HigherOrder":
         """The P^n Potts model: each clique pays its `weight` unless all its pixels agree."""
-        most = np.max(finite_array("weight", weight))
+        weight = finite_array("weight", weight)
+        if weight.min(initial=0) < 0:
+            raise ValueError("weight must be 0 or more")
+        most = weight.max(initial=0)
         return cls(cliques, w0=most, w1=most, theta_max=weight, name="potts")
 
     def score(self, mask: NDArray[np.bool_]) -> float:
@@ -118,8 +122,8 @@ class HigherOrder(Term):
         return np.bincount(self._clique, weights, len(self._theta_0))
 
 
-def _broadcast(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
-    try:
-        return np.broadcast_to(np.asarray(values, float), shape)
-    except ValueError:
-        raise ValueError(f"{name} must be a number or an array of shape {shape}") from None
+def _broadcast(
+    name: str, values: ArrayLike, shape: tuple[int, ...], *, or_infinite: bool = False
+) -> NDArray[np.float64]:
+    array = finite_array(name, values, or_infinite=or_infinite)
+    return broadcast(name, array.astype(float, copy=False), shape)

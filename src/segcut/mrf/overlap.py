@@ -1,12 +1,14 @@
 """The colour separation term, in each of its measures (thesis 4.1 and 4.4)."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_count, checked_weight
+from segcut._arguments import checked_choice, checked_count, checked_weight
+from segcut.mrf._costs import term_weight
 from segcut.mrf.binning import Binning
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
@@ -61,8 +63,14 @@ class Overlap(Term):
         name: str = "overlap",
     ) -> None:
         self.name = name
-        self.weight = checked_weight("weight", weight)
-        self._corners, self._heights = _profile(measure, pieces, truncation)
+        self.weight = term_weight("weight", weight)
+        if not 0 < checked_weight("truncation", truncation) <= 1:
+            raise ValueError(f"truncation must be above 0 and at most 1, not {truncation!r}")
+        self._corners, self._heights = _profile(
+            checked_choice("measure", measure, MEASURES),
+            checked_count("pieces", pieces, MAX_PIECES),
+            float(truncation),
+        )
         self.binning = bins if isinstance(bins, Binning) else Binning(bins)
         self.shape = self.binning.index.shape
 
@@ -74,6 +82,9 @@ class Overlap(Term):
 
     def add_to(self, builder: Builder) -> None:
         """Figure 4.6: a concave profile is a sum of truncated tents, one at each corner."""
+        if self._corners[1] == 0.5:
+            builder.add_overlap(self.binning, self.weight)
+            return
         slopes = np.diff(self._heights) / np.diff(self._corners)
         for corner, bend in zip(self._corners[1:], -np.diff(slopes, append=0), strict=True):
             if (weight := self.weight * bend) <= 0:
@@ -92,13 +103,9 @@ class Overlap(Term):
         return self.weight * sizes * np.interp(minority / sizes, self._corners, self._heights)
 
 
+@lru_cache
 def _profile(measure: str, pieces: int, truncation: float) -> tuple[NDArray[Any], NDArray[Any]]:
     """The corners and heights of a bin's cost a pixel, from a minority of 0 up to its peak."""
-    if not (isinstance(measure, str) and measure in MEASURES):
-        raise ValueError(f"the overlap measure must be one of {list(MEASURES)}, not {measure!r}")
-    pieces = checked_count("pieces", pieces, MAX_PIECES)
-    if not 0 < checked_weight("truncation", truncation) <= 1:
-        raise ValueError(f"truncation must be above 0 and at most 1, not {truncation!r}")
     count = 1 if measure == "l1" else pieces
     # Equal angles put more corners near 0, where the measures bend most.
     corners = np.r_[np.sin(np.arange(count) * np.pi / (4 * count)) ** 2, 0.5]

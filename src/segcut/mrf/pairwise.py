@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut.flow import _checks
+from segcut.flow.network import MAX_NODES
+from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
-from segcut.mrf.energy import Term, finite_array
+from segcut.mrf.energy import Term
 
 
 class Pairwise(Term):
@@ -36,15 +38,12 @@ class Pairwise(Term):
         name: str = "pairwise",
     ) -> None:
         self.name = name
-        self.edges = _checks.edge_list(edges, 2**62)
+        self.edges = _checks.edge_list(edges, MAX_NODES)
         self.table = np.empty((4, len(self.edges)))
         for row, (key, values) in enumerate(
             {"e00": e00, "e01": e01, "e10": e10, "e11": e11}.items()
         ):
-            costs = finite_array(key, values)
-            if costs.shape not in ((), (len(self.edges),)):
-                raise ValueError(f"{key} has shape {costs.shape}, for {len(self.edges)} edges")
-            self.table[row] = costs
+            self.table[row] = _checks.broadcast(key, finite_array(key, values), (len(self.edges),))
         agree, differ = self.table[0] + self.table[3], self.table[1] + self.table[2]
         rounding = 4 * np.finfo(float).eps * np.abs(self.table).sum(axis=0)
         if np.any(wrong := agree > differ + rounding):

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_count
 from segcut._prompts import BACKGROUND, UNMARKED
 from segcut.flow import Progress
 from segcut.flow.parametric import nested_cuts
 from segcut.mrf.balance import split_hard
 from segcut.mrf.energy import Energy, Minimum
+from segcut.mrf.overlap import MAX_PIECES
 
 _RESOLUTION = 1e-7  # Ballooning weights that lie closer together count as one.
 
@@ -45,7 +47,7 @@ class Breakpoints:
         is_free = np.zeros(len(network.excess), bool)
         is_free[: layout.size] = layout.seeds == UNMARKED
         network.excess[: layout.size] *= is_free[: layout.size]
-        resolution = builder.to_excess(np.array([_RESOLUTION]))[0]
+        resolution = builder.units.of_one(_RESOLUTION)
         order = nested_cuts(network, is_free, resolution, progress)
         count = int(order.max(initial=-1)) + 2
         rank = count * (fixed == BACKGROUND)
@@ -102,7 +104,7 @@ def dual_decomposition(
     share of a ballooning term. Its maximum is the least, over sizes, of the balancing plus the
     convex hull of the rest; and that hull is the line through the breakpoints.
     """
-    fixed = energy.checked_seeds(seeds)
+    fixed, pieces = energy.checked_seeds(seeds), checked_count("pieces", pieces, MAX_PIECES)
     easy, hard = split_hard(energy, fixed)
     relaxations = [term.relaxed(pieces) for term in hard]
     model = Energy([*easy.parts, *(term for part in relaxations for term in part.terms)])

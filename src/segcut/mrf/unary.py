@@ -1,10 +1,14 @@
 """The cost of each pixel's own label."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._pixels import MAX_PIXELS
+from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
-from segcut.mrf.energy import Term, finite_array
+from segcut.mrf.energy import Term
 
 
 class Unary(Term):
@@ -22,8 +26,8 @@ class Unary(Term):
         self, foreground: ArrayLike = 0, background: ArrayLike = 0, *, name: str = "unary"
     ) -> None:
         self.name = name
-        self.foreground = finite_array("foreground", foreground)
-        self.background = finite_array("background", background)
+        self.foreground = finite_array("foreground", foreground, most=MAX_PIXELS)
+        self.background = finite_array("background", background, most=MAX_PIXELS)
         shapes = {self.foreground.shape, self.background.shape} - {()}
         if len(shapes) > 1:
             raise ValueError(
@@ -33,14 +37,7 @@ class Unary(Term):
         self.shape = shapes.pop() if shapes else None
 
     def score(self, mask: NDArray[np.bool_]) -> float:
-        return sum(
-            float(
-                costs[where].sum(dtype=float)
-                if costs.ndim
-                else float(costs) * np.count_nonzero(where)
-            )
-            for costs, where in ((self.foreground, mask), (self.background, ~mask))
-        )
+        return _total(self.foreground, mask) + _total(self.background, ~mask)
 
     def along(self, rank: NDArray[np.intp], count: int) -> NDArray[np.float64]:
         rises = np.broadcast_to(
@@ -51,3 +48,11 @@ class Unary(Term):
 
     def add_to(self, builder: Builder) -> None:
         builder.add_unary(self.foreground, self.background)
+
+
+def _total(costs: NDArray[Any], where: NDArray[np.bool_]) -> float:
+    if not costs.ndim:
+        return float(costs) * np.count_nonzero(where)
+    if costs.dtype == bool:
+        return np.count_nonzero(costs & where)
+    return float(costs[where].sum(dtype=float))

@@ -14,7 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut._jit import kernel, uintp
-from segcut.flow import Graph, Progress
+from segcut.flow import Progress
+from segcut.flow._runs import runs
+from segcut.flow._storage import Edges, Storage, Survey
 from segcut.mrf.multilabel._problem import ROUNDING, Floats, Labels, Problem
 
 _MAX_KEPT_BYTES = 2**30  # Labels whose flows do not fit in this start each move from nothing.
@@ -30,11 +32,11 @@ class Expansion:
         nodes, count = problem.costs.shape
         scale = _scale(problem.distance)
         self._distance = problem.distance / scale
-        # The graph finds the lattice among the edges, and a grid on which sums are exact.
-        self._graph = Graph(np.zeros(nodes), 0, problem.edges, problem.weights * scale, copy=False)
-        self._network = self._graph.network
+        # The storage finds the lattice among the edges, and a grid on which sums are exact.
+        storage = Storage(Survey(nodes, Edges(problem.edges, [problem.weights * scale] * 2)))
+        self._network, self._limit = storage.network, storage.limit
         self._ends, self._weights = self._network.ends(), self._network.capacities[:, 0].copy()
-        self._costs = _by_label(problem.costs, self._graph.snap)
+        self._costs = _by_label(problem.costs, storage.snap)
         self._current = self._costs[labels, np.arange(nodes)]
         self._share = np.zeros_like(self._weights)
         kept = min(count, _MAX_KEPT_BYTES // max(self._share.nbytes, 1))
@@ -49,14 +51,17 @@ class Expansion:
         """Expand `label`, and return whether that lowered the energy."""
         if self._last_offered[label] == self._changes:
             return False
-        network, limit = self._network, self._graph.limit
+        network, limit = self._network, self._limit
         offers = self._offers[min(label, self._kept)]
         if label >= self._kept or self._last_offered[label] < 0:
             offers[:] = self._share  # No flow.
         np.subtract(self._costs[label], self._current, out=network.excess)
         np.clip(network.excess, -limit, limit, out=network.excess)
-        edges = self._ends, self._weights, self._distance, self.labels, label, self._share, offers
-        _pose(*edges, network.capacities, network.excess)
+        for run in runs(len(offers)):
+            edges = self._ends[run], self._weights[run], self._share[run], offers[run]
+            _pose(
+                *edges, network.capacities[run], self._distance, self.labels, label, network.excess
+            )
         takers = network.excess < 0
         if takers.any():
             network.refresh()
@@ -69,8 +74,9 @@ class Expansion:
             self._changes += 1
         else:
             takers[nodes] = False
-        if self._kept:
-            _keep_flow(self._ends, network.capacities, takers, self._share, offers)
+        for run in runs(len(offers) if self._kept else 0):
+            edges = self._ends[run], network.capacities[run], self._share[run], offers[run]
+            _keep_flow(*edges, takers)
         self._last_offered[label] = self._changes
         return improves
 
@@ -108,12 +114,12 @@ def _is_spread(costs: Floats, above_least: Floats, weights: Floats) -> bool:
 def _pose(
     ends: NDArray[np.uint32],
     weights: Floats,
-    distance: Floats,
-    labels: Labels,
-    label: int,
     share: Floats,
     offers: Floats,
     capacities: Floats,
+    distance: Floats,
+    labels: Labels,
+    label: int,
     excess: Floats,
 ) -> None:
     """Write the move's capacities, and add to `excess` what its edges charge a node for moving.
@@ -138,9 +144,9 @@ def _pose(
 def _keep_flow(
     ends: NDArray[np.uint32],
     capacities: Floats,
-    takers: NDArray[np.bool_],
     share: Floats,
     offers: Floats,
+    takers: NDArray[np.bool_],
 ) -> None:
     """Raise `offers` from their lowest by the capacity left, and charge the nodes that moved."""
     for edge in range(len(ends)):

@@ -1,6 +1,5 @@
 """A checked labelling problem, and the energy of its labellings."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,13 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from segcut._jit import kernel, uintp
 from segcut.flow import _checks
+from segcut.flow._runs import runs
 from segcut.flow.neighbours import lattice_edges, lattice_steps, pair_slices
+from segcut.mrf._costs import finite_array
 
 Labels = NDArray[np.int32]
 Floats = NDArray[np.float64]
 
 MAX_LABELS = 4096  # The distance table then takes 128 MB.
-_MAX_FLOAT = 1e100  # Products and sums of such numbers stay finite.
+MAX_COSTS = 2**31 - 1
 _MAX_INTEGER = 2**53
 _BLOCK = 2**15
 ROUNDING = 2.0**-48  # A difference below this share of its terms may be no difference.
@@ -51,14 +52,14 @@ class Problem:
         neighbours: int | None,
     ) -> "Problem":
         """Check the arguments of `minimize`. A lattice becomes a list of edges."""
-        costs = np.asarray(costs)
+        costs = _checks.as_array("costs", costs, MAX_COSTS)
         if costs.ndim < 2 or (edges is not None and costs.ndim > 2):
             needed = "(*lattice, labels)" if edges is None else "(nodes, labels) with edges"
             raise ValueError(f"costs must have shape {needed}, not {costs.shape}")
         shape, count = costs.shape[:-1], costs.shape[-1]
         if not 1 <= count <= MAX_LABELS:
             raise ValueError(f"costs must have 1 to {MAX_LABELS} labels, not {count}")
-        costs = _floats("costs", costs, infinite=True).reshape(-1, count)
+        costs = _floats("costs", costs, or_infinite=True).reshape(-1, count)
         weights = _floats("weights", weights)
         if weights.min(initial=0) < 0:
             raise ValueError(f"weights holds {weights.min()}; weights must be 0 or more")
@@ -83,7 +84,7 @@ class Problem:
 
     def checked_labels(self, name: str, values: ArrayLike) -> Labels:
         """Return a flat copy of a caller's labelling."""
-        labels, count = np.asarray(values), len(self.distance)
+        labels, count = _checks.as_array(name, values), len(self.distance)
         if labels.shape != self.shape:
             raise ValueError(f"{name} has shape {labels.shape}, but {self.shape} is needed")
         if labels.size and labels.dtype.kind not in "bui":
@@ -120,53 +121,41 @@ class Problem:
 
     def improves(self, labels: Labels, moved: Labels) -> bool:
         """Whether `moved` has less energy. Large terms that stay cannot hide a small gain."""
-        change, size = _change(self.costs, self.edges, self.weights, self.distance, labels, moved)
+        nodes = np.flatnonzero(labels != moved)
+        steps = self.costs[nodes, moved[nodes]] - self.costs[nodes, labels[nodes]]
+        sums = np.array([steps.sum(), np.abs(steps).sum()])
+        for run in runs(len(self.edges)):
+            sums += _change(self.edges[run], self.weights[run], self.distance, labels, moved)
+        change, size = sums
         return bool(change < -ROUNDING * size)
 
 
-def _floats(name: str, values: ArrayLike, *, infinite: bool = False) -> Floats:
-    """Convert real numbers, of which +inf is one if `infinite` is set."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "buif":
-        raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
-    low, high = array.min(initial=0).item(), array.max(initial=0).item()
-    if infinite and high == math.inf:
-        high = array.max(initial=0, where=array < math.inf).item()
-    limit = _MAX_FLOAT if array.dtype.kind == "f" else _MAX_INTEGER
-    if not -limit <= low <= high <= limit:
-        raise ValueError(
-            f"{name} holds {high if low >= -limit else low}; {array.dtype} values must be "
-            f"numbers up to {limit:.3g} in size{', or +inf' if infinite else ''}"
-        )
+def _floats(name: str, values: ArrayLike, *, or_infinite: bool = False) -> Floats:
+    array = finite_array(name, values, or_infinite=or_infinite)
+    if array.dtype.kind in "ui" and array.size:
+        size = max(int(array.max()), -int(array.min()))
+        if size > _MAX_INTEGER:
+            raise ValueError(f"{name} holds an integer of size {size}; the limit is 2**53")
     return np.require(array, np.float64, ["C", "W"])
 
 
 def _along(shape: tuple[int, ...], neighbours: int | None, weights: Floats) -> Floats:
     """A lattice's weights, in the order of `lattice_edges`."""
     steps = lattice_steps(len(shape), neighbours)
-    needed = (len(steps), *shape)
-    try:
-        planes = np.broadcast_to(weights, needed)
-    except ValueError:
-        raise ValueError(f"weights has shape {weights.shape}, but {needed} is needed") from None
+    planes = _checks.broadcast("weights", weights, (len(steps), *shape))
     return np.concatenate([planes[k][pair_slices(step)[0]].ravel() for k, step in enumerate(steps)])
 
 
 @kernel
 def _change(
-    costs: Floats,
     edges: NDArray[np.int64],
     weights: Floats,
     distance: Floats,
     old: Labels,
     new: Labels,
 ) -> tuple[float, float]:
-    """The sum of the terms' changes, and of their sizes."""
+    """The sum of the edges' changes, and of their sizes."""
     change, size = 0.0, 0.0
-    for node in range(len(old)):
-        if old[node] != new[node]:
-            step = costs[node, new[node]] - costs[node, old[node]]
-            change, size = change + step, size + abs(step)
     for edge in range(len(edges)):
         p, q = uintp(edges[edge, 0]), uintp(edges[edge, 1])
         if (old[p] != new[p]) | (old[q] != new[q]):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_choice, checked_count
 from segcut.flow import Progress
 from segcut.mrf.multilabel import _messages, _moves
 from segcut.mrf.multilabel._problem import Labels, Problem
 
 _MOVES, _MESSAGES = ("expansion", "swap"), ("trws", "bp")
-_ITERATIONS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def minimize(
     distance: ArrayLike | None = None,
     neighbours: int | None = None,
     start: ArrayLike | None = None,
-    iterations: int | None = None,
+    iterations: int = 100,
     progress: Progress | None = None,
 ) -> Labelling:
     """Label the nodes of a graph or a lattice, for a low value of the energy::
@@ -73,8 +73,8 @@ def minimize(
     start : array of int, optional
         Labels that the result is no worse than. By default, and in place of a forbidden one,
         each node's cheapest.
-    iterations : int, optional
-        The most sweeps over all moves or all messages. By default 100.
+    iterations : int
+        The most sweeps over all moves or all messages.
     progress : callable, optional
         Told a rough fraction done several times a second. It may raise to cancel.
 
@@ -85,11 +85,8 @@ def minimize(
     >>> best.labels.tolist(), best.energy
     ([0, 0, 0, 1], 4.0)
     """
-    if method not in _MOVES + _MESSAGES:
-        raise ValueError(f"method must be one of {_MOVES + _MESSAGES}, not {method!r}")
-    iterations = _ITERATIONS if iterations is None else iterations
-    if not isinstance(iterations, int | np.integer) or iterations < 1:
-        raise ValueError(f"iterations must be a whole number from 1, not {iterations!r}")
+    checked_choice("method", method, _MOVES + _MESSAGES)
+    iterations = checked_count("iterations", iterations)
     problem = Problem.checked(costs, edges, weights, distance, neighbours)
     if method in _MOVES:
         _moves.check_distance(problem, method)
