@@ -9,6 +9,7 @@ from segcut._pixels import Pixels, as_pixels
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, as_window, inside_frame, mask_of
 from segcut.appearance import GaussianMixture
 from segcut.features.color import palette_of
+from segcut.flow._checks import as_array
 from segcut.methods.grabcut import Side, alternate
 from segcut.mrf import Contrast, Solver
 
@@ -135,7 +136,7 @@ def _frozen_cut(
 
 def _in_three_channels(img: Any) -> Pixels:
     """The models' layout has three channels, so grey is repeated and alpha is dropped."""
-    array = np.atleast_3d(img)
+    array = np.atleast_3d(as_array("img", img))
     if np.ndim(img) not in (2, 3) or array.shape[2] not in (1, 3, 4):
         found = "is None" if img is None else f"has shape {np.shape(img)}"
         raise ValueError(f"img must be an image of 1, 3 or 4 channels, but it {found}")

@@ -97,6 +97,8 @@ class Energy:
         """Check seeds against the energy's shape."""
         if not self.shape:
             raise ValueError("the energy has no shape; add a Unary with one cost a node")
+        if 0 in self.shape:
+            raise ValueError(f"the energy has no pixels: its shape is {self.shape}")
         return as_seeds(seeds, self.shape)
 
     def describe(self, seeds: NDArray[np.uint8]) -> Builder:
