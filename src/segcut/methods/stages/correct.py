@@ -1,16 +1,17 @@
 """What one more stroke changes."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, bounding_window, widened
-from segcut.features import Cells
+from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, Window, bounding_window
+from segcut.appearance import Parzen
 from segcut.features.masks import Mask, grow, parts_touching
 from segcut.methods.stages.refine import fixed_outside, refine
-from segcut.methods.stages.scene import Scene, shrink_seeds
+from segcut.methods.stages.scene import MOST_ODDS, Odds, Scene
 from segcut.mrf import Minimum, Solver
 
 # The weights of the cues; docs/selection.md says how they were set.
@@ -41,15 +42,13 @@ def correct(scene: Scene, mask: Mask, wrong: Mask, label: int, seeds: NDArray[np
     """
     cells, side = scene.cells, mask if label == FOREGROUND else ~mask
     coarse_side = cells.mean(side) > 0.5
-    opposed = shrink_seeds(seeds, cells) == BACKGROUND + FOREGROUND - label
-    gain = _coarse_gain(scene, coarse_side, cells.mean(wrong) > 0, opposed)
+    stroke = cells.mean(wrong) > 0
+    opposed = (cells.mean(seeds == BACKGROUND + FOREGROUND - label) > 0) & ~stroke
+    gain = _coarse_gain(scene, coarse_side, stroke, opposed)
 
-    blocks = widened(bounding_window(gain), 4, gain.shape)
-    window = tuple(
-        slice(b.start * f, b.stop * f) for b, f in zip(blocks, cells.factors, strict=True)
-    )
+    blocks = bounding_window(gain, margin=4)
+    window, nearby = cells.part(blocks)
     pixels, before = scene.pixels[window], mask[window]
-    nearby = Cells(pixels.shape, pixels.spacing, cells.factors)
     movable = nearby.spread(grow(gain[blocks], 2)) & ~side[window]
     cover = (coarse_side | gain)[blocks] == (label == FOREGROUND)
     best = refine(
@@ -71,13 +70,8 @@ def _coarse_gain(scene: Scene, side: Mask, stroke: Mask, opposed: Mask) -> Mask:
     distance = scene.geodesic(np.where(wrong, 0, np.inf))
     in_range = (distance < _RANGES * reach) & ~side & ~opposed
     near = bounding_window(in_range | wrong, margin=1)
-    under, elsewhere = np.exp(-distance / 2), 1 - np.exp(-distance / (2 * reach))
-    odds = (
-        _COLOR * scene.color_odds(under * ~side, elsewhere * ~side, _BANDWIDTH, near)
-        + _SIDE_COLOR * scene.color_odds(side, ~side, _BANDWIDTH, near)
-        - _GEODESIC * np.log(distance[near] / reach + 0.1)
-        + _BIAS
-    )
+    nearness = np.log(distance[near] / reach + 0.1)
+    odds = _color_odds(scene, near, side, distance, reach) - _GEODESIC * nearness + _BIAS
     gain, side, wrong = stroke.copy(), side[near], wrong[near]
     # People draw through the middle of a mistake, so it goes little deeper than their stroke.
     depth = 1 + ndimage.distance_transform_edt(~side, scene.colors.spacing)
@@ -87,6 +81,25 @@ def _coarse_gain(scene: Scene, side: Mask, stroke: Mask, opposed: Mask) -> Mask:
     cut = Solver(scene.boundary(_SMOOTHNESS, near), fixed).solve(-odds)
     gain[near] |= parts_touching(cut & ~side, wrong)
     return gain
+
+
+def _color_odds(
+    scene: Scene, near: Window, side: Mask, distance: NDArray[np.float32], reach: float
+) -> Odds:
+    """Is a colour like those under the stroke and on its side, or like the rest of the other?"""
+    colors, asked = scene.colors.values, scene.colors[near]
+
+    def cost(window: Window, weights: NDArray[Any]) -> Odds:
+        sample = colors[window].reshape(weights.size, -1)
+        return Parzen(_BANDWIDTH).fit(sample, weights.ravel()).cost(asked.rows)
+
+    some = (slice(None, None, 2),) * side.ndim  # Enough for the models of large regions.
+    under = cost(near, np.exp(-distance[near] / 2) * ~side[near])
+    elsewhere = cost(some, (1 - np.exp(-distance[some] / (2 * reach))) * ~side[some])
+    by_stroke, by_side = np.clip(
+        [elsewhere - under, cost(some, ~side[some]) - cost(some, side[some])], -MOST_ODDS, MOST_ODDS
+    )
+    return (_COLOR * by_stroke + _SIDE_COLOR * by_side).reshape(asked.shape)
 
 
 def _plain_region(scene: Scene, movable: Mask, stroke: Mask) -> Mask | None:
