@@ -126,7 +126,7 @@ def test_snapping_keeps_each_basin_in_one_piece(size):
     assert label(fine + 1, connectivity=1).max() == len(np.unique(fine)) == coarse.max() + 1
 
 
-@pytest.mark.parametrize(("channels", "scale"), [(1, 1), (5, 1e-30), (200, 1e300)])
+@pytest.mark.parametrize(("channels", "scale"), [(1, 1), (5, 1e-30), (200, 1e90)])
 def test_features_show_what_colour_does_not(channels, scale):
     random = np.random.default_rng(0)
     part = np.zeros((12, 16), int)

@@ -12,6 +12,7 @@ from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import Window, widened, within
 from segcut.features.color import lab, principal_colors
+from segcut.flow import Progress
 from segcut.flow.neighbours import lattice_steps
 
 FeatureNames = str | Sequence[str] | Mapping[str, float]
@@ -31,7 +32,11 @@ _REACH = 18  # A pixel's texture depends on those that are no further away.
 
 
 def pixel_features(
-    image: Image, features: FeatureNames = "color", *, spacing: Sequence[float] | None = None
+    image: Image,
+    features: FeatureNames = "color",
+    *,
+    spacing: Sequence[float] | None = None,
+    progress: Progress | None = None,
 ) -> NDArray[np.float32]:
     """Describe each pixel by numbers between which Euclidean distance is meaningful.
 
@@ -45,6 +50,8 @@ def pixel_features(
         - "position": one number an axis. The longest side runs from 0 to 100.
         - "texture": the local contrast of lightness in four directions (three in a volume)
           and in two bands of size.
+    progress : callable, optional
+        Told the fraction done from time to time. It may raise to cancel.
 
     Returns
     -------
@@ -74,7 +81,8 @@ def pixel_features(
     outs = dict(zip(weights, np.split(result, ends[1:-1], axis=-1), strict=True))
     if "position" in outs:
         _write_position(pixels, weights["position"], outs.pop("position"))
-    for tile in _tiles(pixels.shape) if outs else ():
+    tiles = list(_tiles(pixels.shape)) if outs else []
+    for done, tile in enumerate(tiles, 1):
         around = widened(tile, _REACH * ("texture" in outs), pixels.shape)
         colors, own = _lab(pixels[around]), within(tile, around)
         if "color" in outs:
@@ -82,6 +90,8 @@ def pixel_features(
         if "texture" in outs:
             contrasts = _texture(colors[..., 0].copy(), pixels.spacing)[own]
             np.multiply(contrasts, weights["texture"] * _TEXTURE_GAIN, out=outs["texture"][tile])
+        if progress:
+            progress(done / len(tiles))
     return result
 
 

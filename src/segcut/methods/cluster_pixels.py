@@ -12,6 +12,8 @@ from segcut.features.clusters import MAX_CLUSTERS, Points
 from segcut.features.kmeans import kmeans_of
 from segcut.features.mean_shift import mean_shift_of
 from segcut.features.per_pixel import FeatureNames, pixel_features
+from segcut.flow import Progress
+from segcut.flow.network import part_of
 from segcut.methods.segmentation import Segmentation, Status
 
 
@@ -24,6 +26,7 @@ def cluster_pixels(
     bandwidth: float | None = None,
     iterations: int = 300,
     spacing: Sequence[float] | None = None,
+    progress: Progress | None = None,
 ) -> Segmentation:
     """Segment an image into clusters of similar pixels, which need not be connected.
 
@@ -40,6 +43,8 @@ def cluster_pixels(
         The radius of mean shift's window, in the features' units. By default it follows the data.
     iterations : int
         After this many steps, the status is "not converged".
+    progress : callable, optional
+        Told the fraction done from time to time. It may raise to cancel.
 
     Returns
     -------
@@ -55,7 +60,10 @@ def cluster_pixels(
     _check_choice(method, n_segments, bandwidth)
     pixels = as_pixels(image, spacing)
     given: Any = features
-    array = np.asarray(given) if np.ndim(given) > 1 else pixel_features(pixels, given)
+    if np.ndim(given) > 1:
+        array = np.asarray(given)
+    else:
+        array = pixel_features(pixels, given, progress=part_of(progress, 0, 2))
     axes = len(pixels.shape)
     if array.shape[:axes] != pixels.shape or array.ndim > axes + 1 or not array.size:
         raise ValueError(f"features has shape {array.shape}, but the image has {pixels.shape}")
@@ -64,6 +72,8 @@ def cluster_pixels(
         found = mean_shift_of(points, bandwidth, iterations)
     else:
         found = kmeans_of(points, int(n_segments), iterations)
+    if progress:
+        progress(1.0)
     return Segmentation.of_labels(
         found.labels.reshape(pixels.shape) + 1,
         found.inertia,

@@ -5,16 +5,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_weight
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
-from segcut._prompts import as_seeds
+from segcut._prompts import BACKGROUND, as_seeds
 from segcut.features import Cells, color_bins
+from segcut.features.masks import grow
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.methods.shapes.poses import Pose, View, as_template, default_step, views_of
 from segcut.methods.shapes.search import Search
+from segcut.methods.stages.scene import shrink_seeds
 from segcut.mrf import Contrast, Energy, Overlap, Unary
 
+_BAND = 8  # At full size, the outline may move by this many pixels of the shrunk copy.
 _ROUNDING = 2e-7  # A score's rounding error stays below this, times the sum of the weights.
 
 
@@ -79,9 +82,9 @@ def match_shape(
     scales, rotations : float or sequence of float
         The sizes to try, and the angles, in degrees counter-clockwise.
     step : int, optional
-        With 1, the result is the global optimum. With more, the pose is the best one in a copy
-        shrunk this many times, and the mask is the best for that pose at full size. By default
-        it is 1 up to 320,000 pixels, and brings larger images down to that.
+        With 1, the result is the global optimum. With more, it is that of a copy shrunk this
+        many times, cut again at full size near its outline. By default it is 1 up to 320,000
+        pixels, and brings larger images down to that.
     seeds : (H, W) array of int
         0 is unmarked, 1 is background, 2 is foreground. They hold in the result.
     bins : int
@@ -103,26 +106,31 @@ def match_shape(
     pixels = as_pixels(image)
     fixed = as_seeds(seeds, pixels.shape)
     outline = as_template(template)
+    if not isinstance(flip, bool | np.bool_):
+        raise ValueError(f"flip must be True or False, not {flip!r}")
     weights = checked_weight("smoothness", smoothness), checked_weight("separation", separation)
     if step is None:
         step = default_step(outline, pixels.shape, scales)
-    elif not (isinstance(step, int | np.integer) and 1 <= step <= min(pixels.shape)):
-        raise ValueError(f"step must be a whole number from 1 to {min(pixels.shape)}, not {step!r}")
+    step = checked_count("step", step, min(pixels.shape))
     views = views_of(outline, pixels.shape, flip, scales, rotations, step)
 
-    searched = _image_terms(Cells.of_size(pixels, step).shrink(pixels), bins, *weights)
+    cells = Cells.of_size(pixels, step)
+    energy = _image_terms(cells.shrink(pixels), bins, *weights)
     tolerance = _ROUNDING * (1 + sum(weights))
-    search = Search(searched, views, fixed[::step, ::step].copy(), tolerance, progress)
+    search = Search(energy, views, shrink_seeds(fixed, cells), tolerance, progress)
     _, index, (y, x), mask = search.run()
 
     view = views[index]
-    view = View.of(outline, view.flipped, view.scale, view.rotation)
+    if step > 1:
+        view = View.of(outline, view.flipped, view.scale, view.rotation, 1)
     posed = view.placed(y * step, x * step, pixels.shape)
-    energy = Unary(~posed, posed, name="shape")
+    shape = Unary(~posed, posed, name="shape")
     if step == 1:
-        terms = (energy + searched).terms(mask)
+        terms = (shape + energy).terms(mask)
     else:
-        best = (energy + _image_terms(pixels, bins, *weights)).minimize(fixed)
+        band = grow(mask, _BAND) & grow(~mask, _BAND)
+        held = cells.spread((mask + np.uint8(BACKGROUND)) * ~band)
+        best = (shape + _image_terms(pixels, bins, *weights)).minimize(np.where(fixed, fixed, held))
         mask, terms = best.mask, best.terms
     total = sum(terms.values())
     return ShapeMatch(

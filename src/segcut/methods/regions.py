@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image
 from segcut.features.color import principal_colors
+from segcut.flow import Progress
+from segcut.flow.network import part_of
 from segcut.learned.dino import as_features
 from segcut.methods.hierarchy.embed import PatchVectors
 from segcut.methods.hierarchy.grow import grow
@@ -61,6 +63,7 @@ def regions(
     *,
     level: float | None = None,
     features: ArrayLike | None = None,
+    progress: Progress | None = None,
 ) -> Regions:
     """Split an image into regions by colour, texture and outline, with no trained model.
 
@@ -78,6 +81,8 @@ def regions(
     features : (h, w) or (h, w, F) array, or "dinov2", optional
         A further cue, such as depth or a network's features, that covers the whole image at any
         resolution. Only ratios of distances between its vectors count.
+    progress : callable, optional
+        Told the fraction done from time to time. It may raise to cancel.
 
     Examples
     --------
@@ -92,7 +97,11 @@ def regions(
     if len(pixels.shape) != 2:
         raise ValueError(f"image must be a picture, not a volume of shape {pixels.shape}")
     given = None if features is None else as_features(features, pixels)
-    return _cut(*grow(pixels, given), n_segments, level)
+    # Enlarging the basins, which reports, is about two thirds of the work on a large image.
+    found = _cut(*grow(pixels, given, part_of(progress, 0, 1.5)), n_segments, level)
+    if progress:
+        progress(1.0)
+    return found
 
 
 def _check(n_segments: int | None, level: float | None) -> None:

@@ -1,9 +1,9 @@
 """Pairing a person's boundary pixels with a machine's: as many as can be, at least total distance.
 
-Each of the person's pixels in turn takes a shortest augmenting path, by Dijkstra's method with
-prices. If there is none, the machine pixels that it reached are sought by more pixels than they
-number. Every largest matching uses them all, and for no one else, so they are settled and no later
-search enters them. Failures, the costly searches, therefore take linear time between them.
+Only the set of machine pixels that are used matters. A first matching ignores distances. From the
+person's pixels that it leaves over, paths reach machine pixels that are sought by more than they
+number: every largest matching uses all of those, and for no one else, so they are settled. Each of
+the person's other pixels then takes a shortest augmenting path, by Dijkstra's method with prices.
 """
 
 from typing import NamedTuple
@@ -41,6 +41,16 @@ class _Search(NamedTuple):
     reached: NDArray[np.intp]  # Those whose path is final, and then the frontier.
 
 
+class _Forest(NamedTuple):
+    """Paths that grow together from all of the person's pixels that have no partner."""
+
+    partner: NDArray[np.intp]
+    owner: NDArray[np.intp]
+    via: NDArray[np.intp]  # For each machine pixel, who reached it; or `_FREE`.
+    root: NDArray[np.intp]  # For each of the person's, where its path began.
+    queue: NDArray[np.intp]
+
+
 def matched(
     edges: NDArray[np.bool_], people: list[NDArray[np.bool_]], radius: float
 ) -> NDArray[np.bool_]:
@@ -50,21 +60,77 @@ def matched(
     np.cumsum(edges, dtype=np.int32, out=before[1:])
     reach = np.sqrt(radius**2 - np.arange(int(radius) + 1) ** 2).astype(np.intp)
     machine = _Machine(np.flatnonzero(edges) % width, before, reach, height, width)
-    return np.array([_owners(machine, np.flatnonzero(person)) != _FREE for person in people])
+    return np.array([_used(machine, np.flatnonzero(person)) for person in people])
 
 
-def _owners(machine: _Machine, places: NDArray[np.intp]) -> NDArray[np.intp]:
+def _used(machine: _Machine, places: NDArray[np.intp]) -> NDArray[np.bool_]:
+    settled, rivals = _oversubscribed(machine, places)
     # In row order, each pixel of a line would push all the earlier ones along.
-    places = np.random.default_rng(0).permutation(places)
-    count = len(machine.columns)
-    owner, via, reached = np.full((3, count), _FREE)
-    price, paid, step = np.zeros((3, count))
-    partner, distance = np.full(len(places), _FREE), np.full(count, np.inf)
+    places = np.random.default_rng(0).permutation(np.delete(places, rivals))
+    owner, via, reached = np.full((3, len(settled)), _FREE)
+    price, paid, step = np.zeros((3, len(settled)))
+    partner, distance = np.full(len(places), _FREE), np.where(settled, _SETTLED, np.inf)
     search = _Search(partner, owner, price, paid, distance, via, step, reached)
     done = 0
     while done < len(places):
         done = _match_from(done, places, machine, search)
-    return owner
+    return settled | (owner != _FREE)
+
+
+def _oversubscribed(
+    machine: _Machine, places: NDArray[np.intp]
+) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
+    """The settled machine pixels, and those of the person's that vie for them."""
+    partner, root, queue = np.full((3, len(places)), _FREE)
+    owner, via = np.full((2, len(machine.columns)), _FREE)
+    while True:
+        single = np.flatnonzero(partner == _FREE)
+        via[:], root[single], queue[: len(single)] = _FREE, single, single
+        front, tail = 0, len(single)
+        while front < tail:
+            front, tail = _grow(
+                front, tail, places, machine, _Forest(partner, owner, via, root, queue)
+            )
+        if np.all(partner[single] == _FREE):
+            return via != _FREE, queue[:tail]
+
+
+@inline
+def _run(machine: _Machine, y: int, x: int, row: int) -> tuple[int, int]:
+    """The first machine pixel in `row` that is near (y, x), and the one past the last."""
+    reach, origin = machine.reach[abs(row - y)], row * machine.width
+    left, right = max(x - reach, 0), min(x + reach + 1, machine.width)
+    return machine.before[origin + left], machine.before[origin + right]
+
+
+@kernel
+def _grow(
+    front: int, tail: int, places: NDArray[np.intp], machine: _Machine, forest: _Forest
+) -> tuple[int, int]:
+    """Go on through the queue, breadth first. A tree that meets a free pixel takes it, and ends."""
+    partner, owner, via, root, queue = forest
+    work, radius = 0, len(machine.reach) - 1
+    while front < tail and work < _WORK:
+        seeker, front = queue[front], front + 1
+        y, x = divmod(places[seeker], machine.width)
+        for row in range(max(y - radius, 0), min(y + radius + 1, machine.height)):
+            if partner[root[seeker]] != _FREE:
+                break
+            start, stop = _run(machine, y, x, row)
+            work += 1 + stop - start
+            for pixel in range(start, stop):
+                if via[pixel] != _FREE:
+                    continue
+                via[pixel] = seeker
+                if owner[pixel] == _FREE:
+                    taken = pixel
+                    while taken != _FREE:
+                        taker = owner[taken] = via[taken]
+                        partner[taker], taken = taken, partner[taker]
+                    break
+                root[owner[pixel]], queue[tail] = root[seeker], owner[pixel]
+                tail += 1
+    return front, tail
 
 
 @kernel
@@ -75,20 +141,13 @@ def _match_from(first: int, places: NDArray[np.intp], machine: _Machine, search:
         if work > _WORK:
             return start
         seeker, so_far, final, count = start, 0.0, 0, 0
-        while True:
+        while seeker != _FREE:  # There is always a path, as the first matching showed.
             count = _offer(seeker, places[seeker], so_far, count, machine, search)
             work += len(machine.reach) + count - final
-            if final == count:
-                for at in range(count):
-                    search.distance[search.reached[at]] = _SETTLED
-                break
             nearest = _take_nearest(final, count, search)
-            final += 1
-            seeker = search.owner[nearest]
-            if seeker == _FREE:
-                _augment(nearest, count, search)
-                break
+            final, seeker = final + 1, search.owner[nearest]
             so_far = search.distance[nearest] - search.paid[nearest] - search.price[nearest]
+        _augment(nearest, count, search)
     return len(places)
 
 
@@ -100,9 +159,8 @@ def _offer(
     y, x = divmod(place, machine.width)
     radius = len(machine.reach) - 1
     for row in range(max(y - radius, 0), min(y + radius + 1, machine.height)):
-        reach, origin = machine.reach[abs(row - y)], row * machine.width
-        left, right = max(x - reach, 0), min(x + reach + 1, machine.width)
-        for pixel in range(machine.before[origin + left], machine.before[origin + right]):
+        start, stop = _run(machine, y, x, row)
+        for pixel in range(start, stop):
             step = np.sqrt((row - y) ** 2 + (machine.columns[pixel] - x) ** 2)
             distance = so_far + step + search.price[pixel]
             if distance < search.distance[pixel] - 1e-7:  # Rounding must not reopen a final path.

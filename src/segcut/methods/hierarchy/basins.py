@@ -1,5 +1,6 @@
 """The smallest regions: a watershed's basins, fitted to the edges of the full-size image."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ from numpy.typing import NDArray
 from segcut._jit import inline, kernel
 from segcut._pixels import Pixels
 from segcut.features.scale import Cells
+from segcut.flow import Progress
 from segcut.mrf import Binning
+from segcut.spectral._long_calls import interruptible
 
 _NOISE = 30.0  # A squared difference of colours this small decides little.
 _SMOOTHNESS = 0.15  # The pull of one neighbour; that of colour is at most 1.
@@ -22,7 +25,8 @@ def pieces(values: NDArray[Any]) -> NDArray[np.int32]:
     """Number, from 0, the connected patches of equal whole numbers, none of them negative."""
     from skimage.measure import label
 
-    return Binning(label(values.astype(np.int32), background=-1, connectivity=1)).index
+    number = partial(label, background=-1, connectivity=1)
+    return Binning(interruptible(number, values.astype(np.int32, copy=False))).index
 
 
 def basins(relief: NDArray[Any]) -> NDArray[np.int32]:
@@ -40,7 +44,9 @@ def basins(relief: NDArray[Any]) -> NDArray[np.int32]:
     return Binning(pieces(steps == 0).ravel()[downhill].reshape(relief.shape)).index
 
 
-def snapped(labels: NDArray[np.int32], cells: Cells, pixels: Pixels) -> NDArray[np.int32]:
+def snapped(
+    labels: NDArray[np.int32], cells: Cells, pixels: Pixels, *, progress: Progress | None = None
+) -> NDArray[np.int32]:
     """Enlarge `labels` from one a cell to one a pixel. Each region stays in one piece.
 
     The size doubles at each step, and pixels on a boundary move to the region of their colour.
@@ -63,6 +69,8 @@ def snapped(labels: NDArray[np.int32], cells: Cells, pixels: Pixels) -> NDArray[
                 band = values[top : top + rows].astype(np.float32)
                 _move_boundaries(framed[top : top + rows + 2], band, colors, direction, inertia)
         labels = framed[1:-1, 1:-1]
+        if progress:
+            progress(labels.size / len(pixels.rows))
         if cells.size == 1:
             return labels.copy()
 

@@ -13,6 +13,7 @@ from segcut.features.boundaries.cues import Cues
 from segcut.features.boundaries.given import GivenFeatures
 from segcut.features.color import color_bins
 from segcut.features.scale import Cells
+from segcut.flow import Progress
 from segcut.methods.hierarchy.basins import basins, pieces, snapped
 from segcut.methods.hierarchy.embed import PatchVectors, coordinates, embed
 from segcut.methods.hierarchy.graph import Cracks, RegionGraph, distances
@@ -33,10 +34,13 @@ _FEATURE_DRIFT = 2.0  # Features differ by this many of their usual steps within
 _SPECK, _CEILING_SLOPE = 2e-4, 0.45
 
 
-def grow(pixels: Pixels, features: ArrayLike | None) -> tuple[Tree, PatchVectors]:
+def grow(
+    pixels: Pixels, features: ArrayLike | None, progress: Progress | None
+) -> tuple[Tree, PatchVectors]:
     """Split an image of at most three channels into basins, and merge them all."""
-    if (pixels.values == (grey := pixels.values[..., :1])).all():
-        pixels = Pixels(grey, pixels.spacing)
+    grey, *others = np.moveaxis(pixels.values, -1, 0)
+    if all(np.array_equal(grey, other) for other in others):
+        pixels = Pixels(grey[..., None], pixels.spacing)
     cells = Cells.at_most(pixels, _WORKING_PIXELS)
     given = None if features is None else GivenFeatures(features, cells.grid)
     cues = Cues(cells.shrink(pixels), _FEATURE_STEP * given.steps if given else 0)
@@ -44,7 +48,7 @@ def grow(pixels: Pixels, features: ArrayLike | None) -> tuple[Tree, PatchVectors
         coarse = leaves = pieces(color_bins(pixels, 16))
     else:
         coarse = basins(cues.relief)
-        leaves = snapped(coarse, cells, pixels)
+        leaves = snapped(coarse, cells, pixels, progress=progress)
     merging = Merging(_leaf_graph(coarse, leaves, cues, cells))
     merging.down_to(_PATCHES, _local_strength)
 

@@ -3,21 +3,22 @@
 import itertools
 import math
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 from skimage import transform
 
-from segcut._prompts import bounding_window
+from segcut._prompts import bounding_window, whole
 from segcut.features.masks import Mask
+from segcut.features.scale import resize
 
 MAX_VIEWS = 2_000
 MAX_POSES = 20_000_000
 SEARCHED_PIXELS = 320_000  # By default. Past this, a search takes minutes.
 _LEGIBLE_SIDE = 24  # The pixels that shrinking leaves across a template, at least.
+_SLACK = 32  # A thin, slanting template can fit though its box has many times the image's area.
 _SKETCH_SIDE = 48  # Samples across the largest view, when views are compared.
 
 
@@ -44,9 +45,7 @@ class View:
     rotation: float
 
     @classmethod
-    def of(
-        cls, template: Mask, flipped: bool, scale: float, rotation: float, step: int = 1
-    ) -> "View":
+    def of(cls, template: Mask, flipped: bool, scale: float, rotation: float, step: int) -> "View":
         """The view for an image that is shrunk `step` times."""
         mask = _transformed(template[:, ::-1] if flipped else template, scale / step, rotation)
         return cls(mask, flipped, scale, rotation)
@@ -73,7 +72,7 @@ def as_template(template: ArrayLike) -> Mask:
     mask = array != 0
     if not mask.any():
         raise ValueError("template is empty: no pixel of it is True")
-    if len(values := np.unique(array[mask])) > 1 or not 0 < values[0] < np.inf:
+    if not 0 < (marked := array[mask]).min() == marked.max() < np.inf:
         raise ValueError(
             "template must be boolean, or hold 0 and one positive value, "
             f"but the values are {np.unique(array)[:12].tolist()}"
@@ -112,7 +111,7 @@ def views_of(
     views: dict[tuple[Any, ...], View] = {}
     poses = 0
     for flipped, scale, rotation in itertools.product(flips, factors, angles):
-        if scale * max(template.shape) > 2 * math.hypot(*shape):  # It fits at no angle.
+        if not _might_fit(template.shape, scale, rotation, shape):
             continue
         view = View.of(template, flipped, scale, rotation, step)
         key = view.mask.shape, np.packbits(view.mask).tobytes()
@@ -133,6 +132,17 @@ def views_of(
     return list(views.values())
 
 
+def _might_fit(
+    size: tuple[int, ...], scale: float, rotation: float, shape: tuple[int, ...]
+) -> bool:
+    """Rule out, before it takes memory, a view whose turned box is far larger than the image."""
+    cos, sin = (abs(ratio(math.radians(rotation % 360))) for ratio in (math.cos, math.sin))
+    height, width = scale * (size[0] * cos + size[1] * sin), scale * (size[0] * sin + size[1] * cos)
+    return max(height, width) <= 2 * math.hypot(*shape) and height * width <= _SLACK * math.prod(
+        shape
+    )
+
+
 def _numbers(name: str, values: ArrayLike) -> list[float]:
     array = np.atleast_1d(values)
     if array.ndim > 1 or not array.size or array.dtype.kind not in "uif":
@@ -146,14 +156,24 @@ def _transformed(mask: Mask, scale: float, rotation: float) -> Mask:
     """Scale and turn a mask. A pixel is kept if the result covers half of it."""
     size = np.maximum(np.rint(np.multiply(mask.shape, scale)), 1).astype(int)
     # Interpolation smooths the steps of an enlarged outline; means keep a shrunk one's thin parts.
-    resize = partial(transform.resize, mode="edge") if scale > 1 else transform.resize_local_mean
-    cover = resize(mask.astype(np.float32), size)
+    if scale >= 1:
+        cover = resize(mask, tuple(size), whole(size))
+    else:
+        cover = _means(_means(mask, size[0]).T, size[1]).T
     if rotation % 90:
-        cover = transform.rotate(np.pad(cover, 1), rotation, resize=True, order=1)
+        cover = transform.rotate(np.pad(cover, 1), rotation % 360, resize=True, order=1)
     else:
         cover = np.rot90(cover, int(rotation % 360) // 90)
     kept = cover > 0.499  # Just under, so that rounding does not decide the exact halves.
     return kept[bounding_window(kept)]
+
+
+def _means(values: NDArray[Any], count: int) -> NDArray[np.float64]:
+    """The means of `count` equal runs of rows, which may end within a row."""
+    ends = np.linspace(0, len(values), count + 1)
+    last = np.minimum(ends.astype(int), len(values) - 1)
+    sums = values.cumsum(axis=0, dtype=float)[last] - (last + 1 - ends)[:, None] * values[last]
+    return np.diff(sums, axis=0) * (count / len(values))
 
 
 def most_alike(views: list[View], count: int) -> list[list[int]]:
