@@ -195,6 +195,11 @@ def test_a_bad_stroke_is_refused_and_nothing_is_lost(stroke, message, toy, squar
     assert not selection.undo().mask.any()
 
 
+def test_probabilities_are_not_taken_for_a_mask(toy, square):
+    with pytest.raises(ValueError, match="mask must hold"):
+        segcut.Selection(toy).set_mask(0.1 + 0.8 * square)
+
+
 def test_a_volume(tmp_path):
     volume = np.zeros((10, 40, 40), np.uint8)
     volume[3:7, 8:18, 8:32] = volume[3:7, 24:32, 8:32] = 200

@@ -37,9 +37,10 @@ def barrier_distance(pixels: Pixels, start: NDArray[np.bool_]) -> NDArray[np.flo
 
     Unlike a sum of changes, it does not grow across texture. The scans approximate it from above.
     """
-    distance = np.ascontiguousarray(np.where(start, 0, np.inf), np.float32)
+    distance = np.full(pixels.shape, np.inf, np.float32)
+    distance[start] = 0
     colors = pixels.rows.astype(np.float32)
-    steps = _flat_steps(start.shape, [0] * start.ndim)
+    steps = _flat_steps(distance.shape, [0] * distance.ndim)
     _scan_barrier(distance.ravel(), colors, colors.copy(), colors.copy(), *steps)
     return distance
 

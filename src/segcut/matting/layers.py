@@ -9,6 +9,7 @@ from segcut._pixels import MAX_PIXELS
 from segcut._prompts import bounding_window, widened, within
 from segcut.matting._samples import cast, full_scale, real_type
 
+_LARGEST = 1e30  # Sums of greater samples could overflow.
 _STRIP = 2_000_000  # Pixels.
 _REACH = 24  # No pixel has a say further away than this.
 
@@ -74,7 +75,7 @@ def cut_layers(
     """`cutout` for any number of channels: (H, W, C) pixels and (H, W) alpha, in and out."""
     _check_image(pixels, alpha)
     inside = _as_mask(mask, pixels.shape[:2])
-    if not isinstance(pad, int | np.integer) or pad < 0:
+    if isinstance(pad, bool) or not isinstance(pad, int | np.integer) or pad < 0:
         raise ValueError(f"pad must be a whole number of pixels, 0 or more, not {pad!r}")
     if pad and (len(pixels) + 2 * int(pad)) * (pixels.shape[1] + 2 * int(pad)) > MAX_PIXELS:
         raise ValueError(f"pad of {pad} takes the image over the limit of {MAX_PIXELS:,} pixels")
@@ -152,9 +153,13 @@ def _softened_strip(
 def _check_image(pixels: NDArray, alpha: NDArray | None) -> None:
     if pixels.dtype.kind not in "uif" or not pixels.size:
         raise ValueError(f"image must hold integers or floats, not {pixels.shape} {pixels.dtype}")
+    if len(pixels) * pixels.shape[1] > MAX_PIXELS:
+        raise ValueError(f"image has shape {pixels.shape}; the limit is {MAX_PIXELS:,} pixels")
     layers = [pixels] if alpha is None else [pixels, alpha]
-    if pixels.dtype.kind == "f" and not all(np.isfinite(layer).all() for layer in layers):
-        raise ValueError("image holds NaN or infinite values")
+    if pixels.dtype.kind == "f" and not all(
+        abs(float(end)) <= _LARGEST for layer in layers for end in (layer.min(), layer.max())
+    ):
+        raise ValueError(f"image holds NaN or infinite values, or ones beyond {_LARGEST:g}")
 
 
 def _as_mask(mask: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
@@ -163,6 +168,6 @@ def _as_mask(mask: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
         raise ValueError(f"mask has shape {array.shape}, but the image has shape {shape}")
     if array.dtype == bool:
         return array
-    if array.dtype.kind not in "uif" or np.any((array != 0) & (array != array.max())):
+    if array.dtype.kind not in "uif" or np.any((array != 0) & (array != max(array.max(), 1))):
         raise ValueError("mask must be boolean, or hold only zero and one greater value")
     return array != 0

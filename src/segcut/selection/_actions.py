@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segcut._arguments import checked_choice, checked_weight
 from segcut._prompts import BACKGROUND, FOREGROUND, Window, as_window, within
 from segcut._strokes import Stroke
+from segcut.metrics._checks import as_mask
 from segcut.mrf.potts import Labels
 from segcut.selection._patch import runs_of
 
@@ -36,7 +38,7 @@ class SetMask:
     def of(cls, mask: ArrayLike, shape: tuple[int, ...]) -> "SetMask":
         if np.shape(mask) != shape:
             raise ValueError(f"mask has shape {np.shape(mask)}, but the image has shape {shape}")
-        values, lengths = runs_of(np.asarray(mask, bool))
+        values, lengths = runs_of(as_mask("mask", mask))
         return cls((0,) * int(values[0]) + tuple(lengths.tolist()))
 
     def labels(self, shape: tuple[int, ...]) -> Labels:
@@ -56,9 +58,8 @@ class Erase:
         found = set()
         for stroke in (action for action in actions if isinstance(action, Stroke)):
             own, painted = stroke.footprint(*grid)
-            if (part := painted[within(window, own)]).size and rubbed[within(own, window)][
-                part
-            ].any():
+            part = painted[within(window, own)]
+            if part.size and np.any(part & rubbed[within(own, window)]):
                 found.add(stroke)
         return found
 
@@ -70,11 +71,11 @@ class Method:
     name: str = "segment"
     smoothness: float = 1.0
 
-    def __post_init__(self) -> None:
-        if self.name not in METHODS:
-            raise ValueError(f"method must be one of {list(METHODS)}, not {self.name!r}")
-        if not (isinstance(self.smoothness, int | float) and 0 < self.smoothness <= 100):
-            raise ValueError(f"smoothness must be above 0 and at most 100, not {self.smoothness!r}")
+    @classmethod
+    def checked(cls, name: str, smoothness: float) -> "Method":
+        return cls(
+            checked_choice("method", name, METHODS), checked_weight("smoothness", smoothness)
+        )
 
 
 Action = SetBox | Stroke | FindObject | SetMask | Erase | Method
@@ -109,7 +110,7 @@ def as_action(record: Any, shape: tuple[int, ...]) -> Action:
             if sum(runs) == math.prod(shape):
                 return SetMask(tuple(runs))
         case {"method": {"name": name, "smoothness": smoothness}}:
-            return Method(name, smoothness)
+            return Method.checked(name, smoothness)
         case {"find": {}}:
             return FindObject()
     raise ValueError(f"a step is damaged: {str(record)[:80]}")

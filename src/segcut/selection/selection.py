@@ -107,10 +107,8 @@ class Selection:
     @property
     def erased(self) -> list[int]:
         """The places in `steps` of the strokes that have been erased."""
-        kept, actions = (
-            set(map(id, self._history.last.kept)),
-            (s.action for s in self._history.done),
-        )
+        kept = set(map(id, self._history.last.kept))
+        actions = (step.action for step in self._history.done)
         return [at for at, a in enumerate(actions) if isinstance(a, Stroke) and id(a) not in kept]
 
     @property
@@ -149,7 +147,7 @@ class Selection:
 
     def set_method(self, name: str = "segment", *, smoothness: float = 1.0) -> Segmentation:
         """Cut by "segment", "grabcut" or "one-cut", with a multiple of its usual smoothness."""
-        return self._do(_actions.Method(name, smoothness))
+        return self._do(_actions.Method.checked(name, smoothness))
 
     def undo(self) -> Segmentation:
         """Take back the last step, if there is one."""

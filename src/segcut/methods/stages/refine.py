@@ -98,9 +98,9 @@ def _sharpened(
 
     blocks, colors = cells.numbers(band, finer), image.rows.take(band, axis=0)
     around = Surroundings(coarse.unsure)
-    odds = _LOCAL_COLOR * around.color_odds(coarse.image, coarse.mask, colors, blocks) + _BIAS
+    odds = _LOCAL_COLOR * around.color_odds(coarse.image, coarse.mask, colors, blocks)
     if prior is None:
-        odds += _COVER * (2 * around.cover(coarse.cover, blocks) - 1)
+        odds += _COVER * (2 * around.cover(coarse.cover, blocks) - 1) + _BIAS
     else:
         odds += _PRIOR * (2 * finer.mean(prior).take(band) - 1)
     if table:
