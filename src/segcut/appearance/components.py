@@ -29,4 +29,4 @@ def mixture_components(
         block = slice(start, start + _BLOCK)
         shares = model.responsibilities(colors[block])
         labels[block], probability[block] = shares.argmax(axis=1), shares.max(axis=1)
-    return labels.take(palette.index), probability.take(palette.index)
+    return palette.spread(labels), palette.spread(probability)

@@ -120,7 +120,7 @@ def alternate(
     for done in range(iterations):
         if done:
             foreground, background = foreground.refitted(), background.refitted()
-        extra = (foreground.costs - background.costs).take(palette.index)
+        extra = palette.spread(foreground.costs - background.costs)
         previous, cut = mask, solver.solve(extra, progress=part_of(progress, done, iterations))
         foreground.counts = palette.count(cut)
         background.counts = palette.sizes - foreground.counts

@@ -122,7 +122,7 @@ class Entropy(HardTerm):
             np.maximum(side / max(side.sum(), 1), unseen)
             for side in (counts, self.binning.sizes - counts)
         )
-        return np.log(outside / inside).take(self.binning.index)
+        return self.binning.spread(np.log(outside / inside))
 
     def relaxed(self, pieces: int) -> Relaxation:
         separation = Overlap(self.binning, weight=JS_IN_NATS, measure="js", pieces=pieces)

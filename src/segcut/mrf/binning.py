@@ -55,6 +55,13 @@ class Binning:
                 _count(index[run], chosen[run], counts)
         return counts
 
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Give each pixel its bin's value."""
+        index, spread = self.index.ravel(), np.empty(self.index.size, values.dtype)
+        for run in runs(len(index), 1 << 16):  # `take` widens its indices, so these stay cached.
+            spread[run] = values.take(index[run])
+        return spread.reshape(self.index.shape)
+
     def sums_along(
         self, cost: Callable[[Any, Any], Any], rank: NDArray[np.intp], count: int
     ) -> NDArray[np.float64]:

@@ -1,11 +1,10 @@
 """Any submodular cost on pairs of pixels."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut.flow import _checks
+from segcut.flow._runs import runs
 from segcut.flow.network import MAX_NODES
 from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
@@ -39,35 +38,43 @@ class Pairwise(Term):
     ) -> None:
         self.name = name
         self.edges = _checks.edge_list(edges, MAX_NODES)
-        self.table = np.empty((4, len(self.edges)))
-        for row, (key, values) in enumerate(
-            {"e00": e00, "e01": e01, "e10": e10, "e11": e11}.items()
-        ):
-            self.table[row] = _checks.broadcast(key, finite_array(key, values), (len(self.edges),))
-        agree, differ = self.table[0] + self.table[3], self.table[1] + self.table[2]
-        rounding = 4 * np.finfo(float).eps * np.abs(self.table).sum(axis=0)
-        if np.any(wrong := agree > differ + rounding):
-            edge = int(np.argmax(wrong))
-            raise ValueError(
-                f"the table of edge {edge} is not submodular, so no cut can minimise it: "
-                f"e00 + e11 = {agree[edge]:g} exceeds e01 + e10 = {differ[edge]:g}"
-            )
+        given = {"e00": e00, "e01": e01, "e10": e10, "e11": e11}
+        self.table = [
+            _checks.broadcast(key, finite_array(key, costs).astype(float), (len(self.edges),))
+            for key, costs in given.items()
+        ]
+        for run in runs(len(self.edges)):
+            _check_submodular(np.array([costs[run] for costs in self.table]), run.start)
 
     def score(self, mask: NDArray[np.bool_]) -> float:
-        first, second = mask.ravel()[_checks.edge_list(self.edges, mask.size)].T
-        return float(self.table[2 * first + second, np.arange(len(self.edges))].sum())
+        edges, total = _checks.edge_list(self.edges, mask.size), 0.0
+        for run in runs(len(edges)):
+            first, second = mask.take(edges[run]).T
+            total += np.choose(2 * first + second, [costs[run] for costs in self.table]).sum()
+        return total
 
     def add_to(self, builder: Builder) -> None:
-        shape = builder.layout.image_shape
-        pixels = math.prod(shape)
-        first, second = _checks.edge_list(self.edges, pixels).T
-        e00, e01, e10, e11 = self.table
-        # Charge e11 - e00 to the first pixel. What is left costs only where the labels differ,
-        # and if one of its two entries is negative, that moves to the pixels too.
-        forward, backward = e01 - e00, e10 - e11
-        moved = np.minimum(backward, 0) - np.minimum(forward, 0)
-        unary = np.bincount(first, e11 - e00 + moved, pixels) - np.bincount(second, moved, pixels)
-        builder.add_unary(unary.reshape(shape), np.array(0))
-        builder.add_edges(
-            first, second, np.maximum(forward + moved, 0), np.maximum(backward - moved, 0)
+        unary = np.zeros(builder.seeds.size)
+        edges = _checks.edge_list(self.edges, len(unary))
+        for run in runs(len(edges)):
+            (first, second), (e00, e01, e10, e11) = edges[run].T, (row[run] for row in self.table)
+            # Charge e11 - e00 to the first pixel. What is left costs only where the labels differ,
+            # and if one of its two entries is negative, that moves to the pixels too.
+            forward, backward = e01 - e00, e10 - e11
+            moved = np.minimum(backward, 0) - np.minimum(forward, 0)
+            np.add.at(unary, first, e11 - e00 + moved)
+            np.subtract.at(unary, second, moved)
+            builder.add_edges(
+                first, second, np.maximum(forward + moved, 0), np.maximum(backward - moved, 0)
+            )
+        builder.add_unary(unary.reshape(builder.seeds.shape), np.array(0))
+
+
+def _check_submodular(table: NDArray[np.float64], first_edge: int) -> None:
+    agree, differ = table[0] + table[3], table[1] + table[2]
+    rounding = 4 * np.finfo(float).eps * np.abs(table).sum(axis=0)
+    for edge in np.flatnonzero(agree > differ + rounding):
+        raise ValueError(
+            f"the table of edge {first_edge + edge} is not submodular, so no cut can minimise it: "
+            f"e00 + e11 = {agree[edge]:g} exceeds e01 + e10 = {differ[edge]:g}"
         )

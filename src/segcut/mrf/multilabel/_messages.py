@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segcut.flow import Progress
 from segcut.mrf.multilabel._message_kernels import Field, visit
-from segcut.mrf.multilabel._problem import Labels, Problem, Sweep
+from segcut.mrf.multilabel._problem import Floats, Labels, Problem, Sweep
 
 _STEPS_A_CALL = 1 << 24  # Some tens of milliseconds, after which Python can see Ctrl-C.
 _CLOSED_GAP = 1e-13  # Energy and bound agree but for rounding.
@@ -63,18 +64,14 @@ def _field(problem: Problem, *, is_reweighted: bool) -> tuple[Field, float, bool
     from scipy import sparse
     from scipy.sparse import csgraph
 
-    nodes, count = problem.costs.shape
-    matrix, distance = problem.matrix(), problem.distance
-    both_ways = matrix + matrix.T
-    is_forest = both_ways.nnz < 2 * nodes and (
-        both_ways.nnz == 2 * (nodes - csgraph.connected_components(both_ways)[0])
+    (nodes, count), distance = problem.costs.shape, problem.distance
+    order, later = np.arange(nodes), _towards_later(problem.edges, problem.weights, nodes)
+    is_forest = later.nnz < nodes and (
+        later.nnz == nodes - csgraph.connected_components(abs(later), directed=False)[0]
     )
-    order = np.arange(nodes)
     if is_forest:  # Breadth first, each node follows just one neighbour, and one sweep is exact.
-        order = csgraph.reverse_cuthill_mckee(both_ways, symmetric_mode=True)[::-1].astype(np.int64)
-        matrix = matrix[order][:, order]
-    # An edge's real weight is given from its earlier node to its later, the imaginary one back.
-    later = sparse.triu(matrix + 1j * matrix.T, format="csr")
+        order = csgraph.reverse_cuthill_mckee(abs(later))[::-1].astype(np.int64)
+        later = _towards_later(np.argsort(order)[problem.edges], problem.weights, nodes)
     numbers: Any = sparse.csr_array(
         (np.arange(later.nnz), later.indices, later.indptr), later.shape
     )
@@ -95,7 +92,7 @@ def _field(problem: Problem, *, is_reweighted: bool) -> tuple[Field, float, bool
         row_start=np.array([earlier.indptr, later.indptr], np.int64),
         row_edges=np.array([earlier.data, numbers.data], np.int64),
         earlier_node=order[earlier.indices],
-        weights=np.stack([later.data.imag, later.data.real], 1),
+        weights=later.data.view(float).reshape(-1, 2),
         distance=distance,
         transposed=distance.T.copy(),
         is_potts=problem.is_potts,
@@ -105,3 +102,18 @@ def _field(problem: Problem, *, is_reweighted: bool) -> tuple[Field, float, bool
         scratch=np.empty(count),
     )
     return field, float(least.sum()), is_forest
+
+
+def _towards_later(edges: NDArray[np.int64], weights: Floats, nodes: int) -> Any:
+    """The sparse matrix from each node to its later neighbours, with repeated edges summed.
+
+    The imaginary part is the weight that was given in this direction, and the real part the rest.
+    """
+    from scipy import sparse
+
+    first, second = edges.T.astype(np.int32)
+    both_ways = np.stack([weights * (first > second), weights * (first < second)], axis=1)
+    ends = np.minimum(first, second), np.maximum(first, second)
+    matrix = sparse.csr_array((both_ways.view(complex).ravel(), ends), (nodes, nodes))
+    matrix.eliminate_zeros()
+    return matrix

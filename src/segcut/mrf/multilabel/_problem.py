@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -93,13 +93,6 @@ class Problem:
             wrong = labels.min() if labels.min() < 0 else labels.max()
             raise ValueError(f"{name} names label {wrong}, but there are {count} labels, from 0")
         return labels.astype(np.int32).ravel()
-
-    def matrix(self) -> Any:
-        """The sparse matrix of summed weights from node to node, without self edges."""
-        from scipy import sparse
-
-        kept = (self.edges[:, 0] != self.edges[:, 1]) & (self.weights > 0)
-        return sparse.csr_array((self.weights[kept], self.edges[kept].T), (len(self.costs),) * 2)
 
     def commonest_first(self, labels: Labels) -> list[int]:
         """All labels, by how many nodes hold them."""

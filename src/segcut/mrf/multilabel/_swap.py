@@ -70,8 +70,11 @@ class Swap:
 
 
 def _board(problem: Problem, labels: Labels) -> Board:
-    matrix, nodes = problem.matrix(), len(labels)
-    both_ways = matrix + matrix.T
+    from scipy import sparse
+
+    nodes, (first, second) = len(labels), problem.edges.T.astype(np.int32)
+    matrix = sparse.csr_array((problem.weights * (first != second), (first, second)), (nodes,) * 2)
+    both_ways = matrix + matrix.T  # The sum drops the zeros.
     return Board(
         row_start=both_ways.indptr.astype(np.int64),
         neighbours=both_ways.indices.astype(np.uint32),
