@@ -135,7 +135,7 @@ def _affinity(
         return _contours(described), nodes
     if name == "superpixels":
         if size > 4 * (count := max(_SUPERPIXELS, 4 * n_segments)):
-            nodes = Superpixels(described, count).labels
+            nodes = Superpixels.connected(described, count).labels
         return spectral.superpixel_affinity(described, nodes), nodes
     position = pixel_features(described.values[..., 0], "position", spacing=described.spacing)
     position *= _POSITION * 2.55 * with_position

@@ -56,7 +56,7 @@ def enclosure_odds(pixels: Pixels, cells: Cells, colors: Pixels, background: Mas
     frame = frame_of(colors.shape)
     if not frame.any():  # Too small to have an inside.
         return np.full(colors.shape, _BIAS)
-    patches = Superpixels(colors, _SUPERPIXELS)
+    patches = Superpixels.connected(colors, _SUPERPIXELS)
     touching = patches.touching()
     unlike = _unlikeness(patches, touching, _roughness(pixels, cells))
     central = centrality(patches.centres, colors.shape)

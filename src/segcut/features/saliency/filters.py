@@ -27,7 +27,7 @@ def saliency_filters(pixels: Pixels) -> NDArray[np.float32]:
     cells = Cells.at_most(pixels, _MOST_PIXELS)
     image = cells.shrink(pixels)
     image = Pixels(lab(image.values), image.spacing)
-    elements = Superpixels(image, _ELEMENTS)
+    elements = Superpixels.connected(image, _ELEMENTS)
     places = elements.centres * image.spacing / np.multiply(image.shape, image.spacing).max()
 
     color_gaps = cdist(elements.colors, elements.colors, "sqeuclidean")
