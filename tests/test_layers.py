@@ -4,7 +4,7 @@ from pathlib import Path
 import segcut
 
 LAYERS = [
-    {"_arguments", "_jit", "_pixels", "_prompts", "_strokes"},
+    {"_arguments", "_display", "_jit", "_pixels", "_prompts", "_strokes"},
     {"flow"},
     {"mrf"},
     {"features", "appearance", "matting", "spectral", "metrics"},

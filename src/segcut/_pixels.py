@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 MAX_PIXELS = 500_000_000
+_FEW_CHANNELS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,8 @@ def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
     """
     if isinstance(image, Pixels):
         return image
+    if getattr(image, "mode", None) in ("P", "PA", "CMYK"):  # Pillow's, whose values are not RGB.
+        image = image.convert("RGB")  # type: ignore[union-attr]
     array, steps = np.asarray(image), _relative_spacing(spacing)
     if array.dtype.kind not in "buif":
         raise ValueError(f"image must be an array of real numbers, not of {array.dtype}")
@@ -65,6 +68,8 @@ def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
             f"image has shape {array.shape}, but {len(steps)} axes and optional channels are "
             "needed; a volume says so with one spacing an axis"
         )
+    if len(steps) == 2 and len(array) in (1, 3, 4) and min(array.shape[1:]) > _FEW_CHANNELS:
+        raise ValueError(f"image has shape {array.shape}, but its channels must come last")
     if not array.size:
         raise ValueError(f"image is empty: its shape is {np.shape(image)}")
     if array.size // array.shape[-1] > MAX_PIXELS:

@@ -1,29 +1,17 @@
 """Label images: one whole number a pixel."""
 
-import colorsys
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segcut._display import PALETTE
 from segcut.io._arrays import is_grey, packed
 from segcut.io.outputs import atomic_write
 from segcut.io.picture import Picture
 from segcut.io.read import decode
 from segcut.io.write import check_format, write_image
-
-_FIRST_COLORS = [(0, 0, 0), (240, 50, 50), (40, 220, 90), (70, 120, 255), (230, 90, 240)]
-_GOLDEN = 0.618034  # Hues this far apart never come round to the same place.
-
-PALETTE = np.array(
-    _FIRST_COLORS
-    + [
-        np.multiply(255, colorsys.hsv_to_rgb(k * _GOLDEN % 1, 0.9 - 0.2 * (k % 3), 1 - k % 4 / 10))
-        for k in range(len(_FIRST_COLORS), 256)
-    ]
-).astype(np.uint8)
-"""A colour for each label, as for seeds: 0 is black, the background red and the object green."""
 
 
 def write_labels(path: str | PathLike[str], labels: ArrayLike) -> None:

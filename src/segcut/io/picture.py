@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from segcut._display import as_png, shown_part
 from segcut._pixels import MAX_PIXELS
 from segcut._prompts import BACKGROUND, confined
 from segcut.matting import cut_layers, lay_on
@@ -62,6 +63,13 @@ class Picture:
         labels = np.where(self.alpha > 0, result.labels, np.uint8(BACKGROUND))
         several = None if result.label_map is None else labels
         return replace(result, mask=labels > BACKGROUND, label_map=several)
+
+    def _repr_png_(self) -> bytes:
+        from segcut.io.previews import displayable
+
+        shown = shown_part(np.atleast_3d(self.pixels)[..., 0])
+        small = Picture(self.pixels[shown], None if self.alpha is None else self.alpha[shown])
+        return as_png(displayable(small.laid_on((255, 255, 255)).pixels))
 
     def _with(self, pixels: np.ndarray, alpha: np.ndarray | None) -> "Picture":
         """New (H, W, C) pixels, with the profile if it still describes them."""

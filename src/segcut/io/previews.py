@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._display import PALETTE
 from segcut._prompts import MAX_LABEL, Box, as_seeds, as_window, bounding_window
 from segcut.features.masks import grow
-from segcut.io.labels import PALETTE
 from segcut.matting._samples import real_type
 
 _OUTLINE = (255, 214, 10)

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._display import labels_as_png
 from segcut._prompts import BACKGROUND, Window
 
 
@@ -73,3 +74,6 @@ class Segmentation:
         if self.label_map is not None:
             return self.label_map
         return self.mask.astype(np.uint8) + np.uint8(BACKGROUND)
+
+    def _repr_png_(self) -> bytes | None:
+        return labels_as_png(self.mask if self.label_map is None else self.label_map)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._display import labels_as_png
 from segcut._prompts import FOREGROUND, as_seeds
 from segcut.flow import Progress
 from segcut.mrf._costs import finite_array as finite_array
@@ -39,6 +40,9 @@ class Minimum:
     lower_bound: float | None = None
     trace: tuple[float, ...] = ()
     converged: bool = True
+
+    def _repr_png_(self) -> bytes | None:
+        return labels_as_png(self.mask)
 
 
 class Energy:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_choice, checked_count
+from segcut._display import labels_as_png
 from segcut.flow import Progress
 from segcut.mrf.multilabel import _messages, _moves
 from segcut.mrf.multilabel._problem import Labels, Problem
@@ -36,6 +37,9 @@ class Labelling:
     lower_bound: float | None
     trace: tuple[float, ...]
     converged: bool
+
+    def _repr_png_(self) -> bytes | None:
+        return labels_as_png(self.labels)
 
 
 def minimize(
