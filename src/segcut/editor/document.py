@@ -62,7 +62,9 @@ class Document:
         """What the page draws, and what is saved. A `rough` drawing may come first."""
         with self._lock:
             check(0)
-            preview = rough and (lambda mask: rough(_drawing(mask + np.uint8(BACKGROUND))))
+            preview: Preview | None = (
+                (lambda mask: rough(_drawing(mask + np.uint8(BACKGROUND)))) if rough else None
+            )
             drawing = _drawing(self.solve(steps, check, preview))
             return drawing | {"erased": self._selection.erased}, self._selection.solved_steps
 

@@ -37,10 +37,10 @@ def several_objects(
     """
     objects = present(seeds)
     objects = objects[objects > BACKGROUND]
-    bits = np.zeros(objects[-1] + 1, np.min_scalar_type(1 << len(objects) - 1))
+    bits: Bits = np.zeros(objects[-1] + 1, np.min_scalar_type(1 << len(objects) - 1))
     bits[objects] = 1 << np.arange(len(objects))
     labels, terms, status = np.full(seeds.shape, BACKGROUND, np.uint8), Counter[str](), Status.OK
-    claims = np.zeros(seeds.shape, bits.dtype)  # The bits of the objects that claim each pixel.
+    claims: Bits = np.zeros(seeds.shape, bits.dtype)  # Of the objects that claim each pixel.
     for label in [BACKGROUND] if jointly else objects:
         result = cut(seeds_for(seeds, label))
         terms.update(result.terms)
