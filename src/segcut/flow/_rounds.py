@@ -1,5 +1,6 @@
 """The schedule of push-relabel. Kernels return often, so that Ctrl-C and progress get through."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,11 +12,12 @@ from segcut.flow._state import UNREACHED, State
 
 _STEPS_A_CALL = 1 << 19  # Some tens of milliseconds.
 
-# A round moves only the nearest excess: twice what the last round delivered. Moving it all
+# A round moves only the nearest excess, a few times what the last delivered. Moving it all
 # would shuffle about the excess that is going to be stranded anyway.
-_EXCESS_PER_DELIVERED = 2.0
-# That could starve a graph of many small flows, so a round also takes a growing share of nodes.
-_FIRST_SHARE, _SHARE_GROWTH = 2.0**-19, 1.6
+_EXCESS_PER_DELIVERED = 2.5
+# That could starve a graph of many small flows, so a round also takes a growing number of nodes.
+# The number leaps while the flow delivered keeps up with it, and otherwise creeps.
+_LEAP, _KEEPING_UP, _CREEP = 2.0, 1.4, 1.2
 # Local steps between searches, a searched node. This gives the two about equal time.
 _STEPS_A_NODE = 0.5
 _PASS = 1 / 8  # A pass over all nodes takes as long as searching this share of them.
@@ -54,9 +56,9 @@ class Rounds:
         reached, _, _ = self._search(_Haul())  # The excess beside a deficit goes first.
         delivered = self._sweep(reached, ceiling=1)
         # That cannot cross a hub, so with hubs it says little of the flow to come.
-        wanted, share = delivered * (4 if len(state.hub) else 0.5), _FIRST_SHARE
+        wanted, previous = _Haul(delivered * (4 if len(state.hub) else 0.5), 1), 0.0
         while True:
-            reached, met, is_whole = self._search(_Haul(wanted, int(share * self._nodes) + 1))
+            reached, met, is_whole = self._search(wanted)
             if not met.nodes:
                 self._done = 1.0
                 self._report()
@@ -66,7 +68,9 @@ class Rounds:
             if total:
                 settled = total - met.excess + absorbed if is_whole else delivered
                 self._done = max(self._done, min(settled / total, 0.99))
-            wanted, share = _EXCESS_PER_DELIVERED * absorbed, min(share * _SHARE_GROWTH, 1.0)
+            growth = _LEAP if absorbed > _KEEPING_UP * previous else _CREEP
+            holders = min(math.ceil(growth * wanted.nodes), self._nodes)
+            wanted, previous = _Haul(_EXCESS_PER_DELIVERED * absorbed, holders), absorbed
 
     def _search(self, wanted: _Haul) -> tuple[int, _Haul, bool]:
         """Queue the nodes nearest to the deficits, which themselves stay out of the queue.
