@@ -1,18 +1,24 @@
-"""Reading and writing files, and each command as a whole process."""
+"""Reading and writing files, and, when run as a module, each command as a whole process."""
 
 import json
-import subprocess
-import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.footprint import python
+from benchmarks.measure import show
+from benchmarks.scaling import TENFOLD, TINY, USUAL, Scene
 from segcut import flow, io
 from segcut.io.annotations import Piece, read_dataset
 
 SCRATCH = tempfile.TemporaryDirectory()
-COMMAND_KINDS = "photo", "noisy"  # The methods' own modules time them on every kind.
+LAUNCHER = """
+import atexit, segcut.cli
+atexit.register(lambda: print(open("/proc/self/status").read()))
+segcut.cli.main()
+"""
 
 
 def at(name):
@@ -85,28 +91,34 @@ def boxes(scene, format):
 
 
 def encoding(scene, format, polygons):
-    encode = read_dataset(boxes(type(scene)("flat", 100), format)).encoder(polygons=polygons)
+    encode = read_dataset(boxes(Scene("flat", 100), format)).encoder(polygons=polygons)
     return bound(encode, scene.shape, [Piece(np.s_[0:, 0:], scene.mask)])
 
 
-def command(line):
-    """A process, on photographs and on noise. The peak memory shown is not the process's."""
-
-    def prepare(scene):
-        if scene.kind not in COMMAND_KINDS:
-            return lambda: None
-        at("photos").mkdir(exist_ok=True)
-        stored("photos/a.jpg", scene.image)
-        stored("right.jpg", np.roll(scene.image, -3, axis=1))
-        stored("mask.png", shades(scene))
-        stored("template.png", shades(scene)[::2, ::2])
-        if line.startswith("flow"):
-            dimacs(scene)
+def command(line, scene):
+    """The seconds and the peak megabytes of a whole process."""
+    at("photos").mkdir(exist_ok=True)
+    stored("photos/a.jpg", scene.image)
+    stored("right.jpg", np.roll(scene.image, -3, axis=1))
+    stored("mask.png", shades(scene))
+    stored("template.png", shades(scene)[::2, ::2])
+    if line.startswith("flow"):
+        dimacs(scene)
+    with chdir(SCRATCH.name):
         words = line.format(box=",".join(map(str, scene.box))).split()
-        options = {"cwd": SCRATCH.name, "check": True, "capture_output": True}
-        return bound(subprocess.run, [sys.executable, "-m", "segcut", *words], **options)
+        seconds, printed = python("-c", LAUNCHER, *words)
+    return seconds, int(printed.split("VmHWM:")[1].split()[0]) / 1000
 
-    return prepare
+
+def run():
+    """Processes have a table of their own: the harness could not see their memory."""
+    scenes, rows = [Scene("photo", pixels) for pixels in (TINY, USUAL, TENFOLD)], []
+    for line in COMMANDS:
+        for warm_up in scenes[:2]:
+            command(line, warm_up)
+        times, peaks = zip(*(command(line, scene) for scene in scenes), strict=True)
+        rows.append((line.split()[0], *(f"{each:.2f} s" for each in times), f"{peaks[-1]:.0f} MB"))
+    show("Commands as whole processes", ["Command", "32 x 24", "0.3 MP", "3 MP", "Peak"], rows)
 
 
 COMMANDS = (
@@ -144,5 +156,7 @@ CALLS = {
     },
     "io.annotations, RLE": lambda s: encoding(s, "coco", polygons=False),
     "io.annotations, polygons": lambda s: encoding(s, "yolo", polygons=True),
-    **{f"segcut {line.split()[0]}": command(line) for line in COMMANDS},
 }
+
+if __name__ == "__main__":
+    run()

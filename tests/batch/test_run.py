@@ -112,7 +112,7 @@ def test_names_stay_text_and_the_least_certain_come_first(coco):
         ("images", "images/", {}, "input"),
         ("images", "out", {"polygons": True}, "polygons is for a data set"),
         ("images", "out", {"workers": 0}, "workers"),
-        ("nothing", "out", {}, "no such file"),
+        ("nothing", "out", {}, "No such file"),
     ],
 )
 def test_unusable_jobs_change_nothing(coco, source, output, options, message):

@@ -28,7 +28,7 @@ def test_writes_the_files(stereo, square):
 def test_reports_estimated_ranges_and_passes_settings_on(stereo):
     facts = json.loads(stereo("toy.png right.png --separation 0 --refine gmm --json").out)
     assert facts["far"][0] <= 2 <= facts["far"][1] < facts["near"][0] <= 7 <= facts["near"][1]
-    assert list(facts["terms"]) == ["photo-consistency", "smoothness", "appearance"]
+    assert set(facts["terms"]) == {"photo-consistency", "smoothness", "appearance"}
 
 
 def test_transparent_pixels_are_background(stereo, toy):

@@ -2,6 +2,7 @@
 
 import struct
 import warnings
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -145,6 +146,16 @@ def test_a_tiff_with_missing_strips_or_a_circle_of_pages(tmp_path):
     with tifffile.TiffFile(path, mode="r+") as tiff:
         tiff.pages.first.tags["ImageLength"].overwrite(90)
     with pytest.raises(ValueError, match="truncated"):
+        io.read_image(path)
+
+
+def test_a_png_too_short_for_its_header(tmp_path):
+    io.write_mask(path := tmp_path / "a.png", np.eye(3))
+    data = bytearray(path.read_bytes())
+    struct.pack_into(">II", data, 16, 20_000, 20_000)
+    struct.pack_into(">I", data, 29, zlib.crc32(data[12:29]))
+    path.write_bytes(data)
+    with pytest.raises(ValueError, match="the file is truncated"):
         io.read_image(path)
 
 

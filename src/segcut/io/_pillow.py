@@ -8,7 +8,7 @@ import logging
 import re
 import struct
 from contextlib import suppress
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from typing import BinaryIO
 
 import numpy as np
@@ -18,6 +18,7 @@ from segcut.io._arrays import to_uint16
 from segcut.io._decoded import Decoded
 from segcut.io._switches import no_exif_warnings
 from segcut.io.picture import check_size
+from segcut.io.read import BEST_DEFLATE_RATIO
 
 
 def decode_jpeg(file: BinaryIO) -> Decoded:
@@ -32,13 +33,16 @@ def decode_png(file: BinaryIO) -> Decoded:
     from PIL.PngImagePlugin import PngImageFile
 
     depth = file.read(25)[24:]
+    most_bits = 8 * BEST_DEFLATE_RATIO * file.seek(0, SEEK_END)
     file.seek(0)
     image = PngImageFile(file)
+    check_size(*image.size)
+    if image.width * image.height > most_bits:
+        raise ValueError("the file is truncated")
     # Pillow also overlooks the transparent level of grey with fewer than 8 bits.
     if depth == b"\x10" or (image.mode in ("1", "L") and image.has_transparency_data):
         from imagecodecs import apng_decode
 
-        check_size(*image.size)
         logging.getLogger("imagecodecs").addFilter(_is_not_about_interlacing)
         image.load()  # It checks the file, and finds any EXIF after the pixels.
         file.seek(0)

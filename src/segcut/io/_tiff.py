@@ -41,7 +41,7 @@ def check_whole(page: TiffPage | TiffFrame, tiff: TiffFile) -> None:
     layout: Any = page.keyframe
     has_all_strips = len(page.dataoffsets) >= prod(layout.chunked)
     is_whole = has_all_strips or sum(page.databytecounts) >= layout.nbytes
-    if max(ends) > tiff.filehandle.size or not is_whole:
+    if max(ends) > tiff.filehandle.size or not (is_whole and any(page.databytecounts)):
         raise ValueError("the file is truncated")
 
 

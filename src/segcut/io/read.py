@@ -13,6 +13,7 @@ from segcut.io._decoded import Decoded
 from segcut.io.picture import Picture
 
 MAX_BYTES = 16 * 10**9  # The most pixels, in four channels of the deepest type.
+BEST_DEFLATE_RATIO = 1032
 TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
 # What a parser raises when it trips, with words that mean nothing to a user.
 _STUMBLES = LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error

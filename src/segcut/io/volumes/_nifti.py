@@ -9,11 +9,11 @@ import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 
 from segcut.io.outputs import atomic_write
+from segcut.io.read import BEST_DEFLATE_RATIO
 from segcut.io.volumes.volume import Volume, check_voxels, in_millimetres
 
 _GEOMETRY = ("pixdim", "xyzt_units", "qform_", "quatern_", "qoffset_", "sform_", "srow_")
 _UNITS = {1: "m", 2: "mm", 3: "um"}  # the low three bits of xyzt_units
-_BEST_DEFLATE_RATIO = 1032
 
 
 def read(path: Path) -> Volume:
@@ -25,7 +25,7 @@ def read(path: Path) -> Volume:
         image = kind.from_stream(stream)
         header, shape = image.header, image.shape + (1,) * (3 - len(image.shape))
         check_voxels(shape)
-        room = path.stat().st_size * (_BEST_DEFLATE_RATIO if packed else 1)
+        room = path.stat().st_size * (BEST_DEFLATE_RATIO if packed else 1)
         if prod(shape) * header.get_data_dtype().itemsize > room:
             raise ValueError("the file is truncated")
         voxels = np.asarray(image.dataobj).copy().reshape(shape)  # Scaled, and off the file.
