@@ -54,7 +54,7 @@ class Stroke:
         """
         points = np.array(self.points)[:, ::-1] if len(shape) == 2 else np.array(self.points)
         reach = np.maximum(self.radius / np.array(spacing), math.sqrt(len(shape)) / 2) + _SLACK
-        first, last = np.r_[points[:1], points[:-1]], points
+        first, last = np.vstack([points[:1], points[:-1]]), points
         low = np.ceil(np.minimum(first, last) - reach).clip(0, shape).astype(int)
         high = np.floor(np.maximum(first, last) + reach + 1).clip(0, shape).astype(int)
         corner, size = low.min(axis=0), high.max(axis=0) - low.min(axis=0)
@@ -66,8 +66,8 @@ class Stroke:
             ends = first[segment, -1] + reach[-1] * ends - corner[-1]
             ends = np.stack([np.ceil(ends[0]), np.floor(ends[1]) + 1]).clip(0, size[-1])
             ends += size[-1] * np.ravel_multi_index((rows - corner[:-1]).T, size[:-1])
-            runs = _merged(np.c_[runs, ends[:, ends[0] < ends[1]].astype(int)])
-        lengths = np.diff(np.r_[0, runs.T.ravel(), size.prod()])
+            runs = _merged(np.hstack([runs, ends[:, ends[0] < ends[1]].astype(int)]))
+        lengths = np.diff(np.concatenate([[0], runs.T.ravel(), [size.prod()]]))
         covered = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths).reshape(size)
         return tuple(map(slice, corner.tolist(), (corner + size).tolist())), covered
 
@@ -114,5 +114,5 @@ def _covered(offsets: NDArray[np.float64], line: NDArray[np.float64]) -> NDArray
 def _merged(runs: NDArray[np.intp]) -> NDArray[np.intp]:
     """The starts and stops of the union of runs, in order."""
     starts, stops = np.sort(runs)
-    gaps = np.flatnonzero(starts[1:] > stops[:-1])
-    return np.stack([np.r_[starts[:1], starts[gaps + 1]], np.r_[stops[gaps], stops[-1:]]])
+    overlaps = np.flatnonzero(starts[1:] <= stops[:-1])
+    return np.stack([np.delete(starts, overlaps + 1), np.delete(stops, overlaps)])
