@@ -7,22 +7,22 @@ import numpy as np
 import segcut
 from benchmarks.datasets import samples
 from benchmarks.measure import show
-from segcut.methods.stages import from_box, from_strokes, refine
+from segcut.methods.stages import from_box, from_strokes, patchwork, refine, settle
 from segcut.methods.stages.scene import Scene
 
 WITHOUT = {
     "box": {
         "nothing": (from_box, {}),
-        "barrier distance": (from_box, {"_BARRIER": 0}),
+        "barrier distances": (from_box, {"_BARRIER": 0, "_FRAMED_BARRIER": 0}),
         "first colour models": (from_box, {"_FIRST_COLOR": 0}),
-        "layers in the background": (from_box, {"layered_odds": Scene.color_odds}),
-        "refitted colour models": (from_box, {"_COLOR": 0}),
-        "nearness to the centre": (from_box, {"_CENTRE": 0}),
-        "reaching the sides": (from_box, {"_REACH": 0}),
-        "shrinking": (from_box, {"_SHRINKS": 0}),
+        "layers in them": (from_box, {"layered_odds": Scene.color_odds}),
+        "likeness of superpixels": (settle, {"_LOOKS": 0}),
+        "texture": (patchwork, {"texture": lambda scene: [np.zeros(scene.colors.shape)] * 3}),
+        "reaching the sides": (settle, {"_REACH": 0}),
+        "neighbours": (settle, {"_VOTE": 0, "_DIFFUSION": 0}),
         "sharpening": (
             refine,
-            dict.fromkeys(["_COLOR", "_LOCAL_COLOR", "_THIN", "_SMOOTHNESS"], 0),
+            dict.fromkeys(["_COLOR", "_LOCAL_COLOR", "_THIN", "_BIAS", "_SMOOTHNESS"], 0),
         ),
     },
     "seeds": {
