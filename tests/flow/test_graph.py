@@ -250,6 +250,16 @@ def test_many_tiny_flows_take_few_rounds():
     assert len(reports) < 100
 
 
+def test_many_tiny_flows_far_from_their_deficits_take_few_rounds():
+    nodes = np.arange(400_000).reshape(-1, 40)
+    source, sink = np.zeros((2, *nodes.shape), int)
+    source[:, 0] = sink[:, -1] = 10**6
+    edges = np.c_[nodes[:, :-1].ravel(), nodes[:, 1:].ravel()]
+    cut, reports = count_reports(source.ravel(), sink.ravel(), edges, 1)
+    assert cut.value == len(nodes)
+    assert len(reports) < 200
+
+
 def test_progress_rises_to_one_and_can_cancel():
     graph = random_graph(0, (60, 60), 4)
     cut, reports = count_reports(*graph)

@@ -34,3 +34,10 @@ def test_progress_can_cancel_and_an_unknown_optimizer_is_named(toy):
             segcut.entropy_cut(toy, BOX, optimizer=optimizer, progress=stop)
     with pytest.raises(ValueError, match="optimizer must be one of"):
         segcut.entropy_cut(toy, BOX, optimizer="newton")
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_a_few_seeds_find_the_square(toy, square, optimizer):
+    seeds = np.zeros(square.shape, int)
+    seeds[20, 30], seeds[2, :9] = 2, 1
+    assert np.array_equal(segcut.entropy_cut(toy, seeds=seeds, optimizer=optimizer).mask, square)

@@ -23,6 +23,8 @@ def sweep(state: State, position: int, ceiling: int, budget: int) -> tuple[int, 
         position -= 1
         node = state.queue[uintp(position)]
         prefetch(state.excess, state.queue[uintp(max(position - 2 * _AHEAD, 0))])
+        if len(state.tail) and position > _AHEAD:
+            _prefetch_rows(state, position - 1, int64(-1))
         if state.excess[node] > 0:
             _, taken, flow = _discharge(state, node, ceiling, int64(0), np.bool_(False))
             budget -= taken
@@ -41,6 +43,8 @@ def drain(state: State, front: int, tail: int, budget: int) -> tuple[int, int, f
         node = state.queue[uintp(front)]
         front = front + 1 if front + 1 < len(state.queue) else 0
         _prefetch_node(state, state.queue[uintp(min(front + _AHEAD, len(state.queue) - 1))])
+        if len(state.tail) and front + _AHEAD < tail:
+            _prefetch_rows(state, front, int64(1))
         tail, taken, flow = _discharge(state, node, len(state.excess), tail, np.bool_(True))
         budget -= taken
         absorbed += flow
@@ -56,6 +60,23 @@ def _prefetch_node(state: State, node: int) -> None:
     prefetch(state.hub, node)
     prefetch(state.residual, len(state.padded_offsets) * node)
     prefetch(state.residual, state.first_link_slot + 2 * node)
+
+
+@inline
+def _prefetch_rows(state: State, position: int, way: int) -> None:
+    """A listed arc is three loads away from its node, so three coming nodes each take one step."""
+    far = state.queue[uintp(position + _AHEAD * way)] - state.first_listed
+    prefetch(state.row_start, far)
+    prefetch(state.row_cursor, far)
+    nearer = state.queue[uintp(position + _AHEAD // 2 * way)] - state.first_listed
+    prefetch(state.entries, state.row_start[uintp(max(nearer, 0))])
+    node = state.queue[uintp(position + way)]
+    if state.first_listed <= node < state.first_hub and state.excess[node] > 0:
+        row = uintp(node - state.first_listed)
+        start = state.row_start[row]
+        for arc in state.entries[start : min(state.row_start[row + uintp(1)], start + _AHEAD)]:
+            prefetch(state.tail, arc)
+            prefetch(state.residual, state.first_listed_slot + arc)
 
 
 @inline

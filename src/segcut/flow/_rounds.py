@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut.flow import _discharge, _passes, _search
+from segcut.flow._runs import runs
 from segcut.flow._state import UNREACHED, State
 
 _STEPS_A_CALL = 1 << 19  # Some tens of milliseconds.
@@ -52,7 +53,7 @@ class Rounds:
 
     def sink_side(self) -> NDArray[np.bool_]:
         state = self._state
-        total = float(np.maximum(state.excess, 0).sum(dtype=float)) if self._progress else 0.0
+        total = self._total_excess() if self._progress else 0.0
         reached, _, _ = self._search(_Haul())  # The excess beside a deficit goes first.
         delivered = self._sweep(reached, ceiling=1)
         # That cannot cross a hub, so with hubs it says little of the flow to come.
@@ -116,6 +117,10 @@ class Rounds:
             absorbed, budget = absorbed + flow, budget - _STEPS_A_CALL
             self._report()
         return absorbed
+
+    def _total_excess(self) -> float:
+        parts = (self._state.excess[run] for run in runs(self._nodes, 1 << 16))
+        return sum(float(np.maximum(part, 0).sum(dtype=float)) for part in parts)
 
     def _report(self) -> None:
         if self._progress:

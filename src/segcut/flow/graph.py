@@ -47,6 +47,11 @@ class Graph:
     """
 
     _keeps_copies = True
+    _source: NDArray[Any]
+    _sink: NDArray[Any]
+    _edges: Edges
+    _storage: Storage
+    _hard: float  # What stands in for an infinite edge; infinite if there is none.
 
     def __init__(
         self,

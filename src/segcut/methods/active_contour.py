@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.ndimage import distance_transform_edt
 
 from segcut._arguments import checked_count
 from segcut._pixels import Image, as_pixels
@@ -25,6 +24,7 @@ from segcut._prompts import (
 from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods._level_set import LevelSet
+from segcut.methods._nearest import nearest_seeds
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning
 from segcut.mrf._costs import term_weight
@@ -92,24 +92,26 @@ def active_contour(
 
     region = bounding_window(fixed == UNMARKED, 1)
     free, mask = fixed[region] == UNMARKED, fixed == FOREGROUND
+    # Only the region changes, so the rest is counted once.
+    index, found = colors.index[region].copy(), mask[region].copy()
+    counts, far_length = colors.count(mask), _length(mask, stiffness) - _length(found, stiffness)
     start = _first_mask(fixed, window, box is not None, pixels.spacing)[region]
     level = LevelSet(start, free, [min(weight, _MAX_STIFFNESS) for weight in stiffness])
     trace: list[float] = []
     for done in range(iterations + 1):
-        mask[region] = level.mask
-        coefficient, gradient = _bhattacharyya(colors.count(mask), colors.sizes)
-        length = sum(
-            weight * int(np.count_nonzero(np.diff(mask, axis=axis)))
-            for axis, weight in enumerate(stiffness)
-        )
-        scores = {"bhattacharyya": area * coefficient, "smoothness": float(length)}
+        previous, found = found, level.mask
+        counts += np.bincount(index[found > previous], minlength=len(counts))
+        counts -= np.bincount(index[found < previous], minlength=len(counts))
+        coefficient, gradient = _bhattacharyya(counts, colors.sizes)
+        length = far_length + _length(found, stiffness)
+        scores = {"bhattacharyya": area * coefficient, "smoothness": length}
         if not trace or sum(scores.values()) < trace[-1]:
-            best, terms = mask.copy(), scores
+            best, terms = found, scores
         trace.append(sum(terms.values()))
         settled = done >= _PATIENCE and trace[-1] >= (1 - _SETTLED) * trace[-1 - _PATIENCE]
         if settled or done == iterations:
             break
-        level.speed[:] = (-area * gradient).astype(np.float32).take(colors.index[region])
+        level.speed[:] = (-area * gradient).astype(np.float32).take(index)
         for step in range(_STEPS):
             level.step()
             if progress:
@@ -117,10 +119,16 @@ def active_contour(
     if progress:
         progress(1.0)
 
-    status = Status.of(best, window or ())
+    mask[region] = best
+    status = Status.of(mask, window or ())
     if status == Status.OK and not settled:
         status = Status.NOT_CONVERGED
-    return Segmentation(best, trace[-1], terms, status, tuple(trace))
+    return Segmentation(mask, trace[-1], terms, status, tuple(trace))
+
+
+def _length(mask: NDArray[np.bool_], stiffness: list[float]) -> float:
+    parted = (np.count_nonzero(np.diff(mask, axis=axis)) for axis in range(mask.ndim))
+    return float(np.dot(stiffness, list(parted)))
 
 
 def _first_mask(
@@ -129,8 +137,7 @@ def _first_mask(
     """The box; without one, what lies nearer to a foreground seed than to the background."""
     shape, free, seeded = fixed.shape, fixed == UNMARKED, fixed == FOREGROUND
     if window is None or (seeded.any() and not boxed):
-        nearest = distance_transform_edt(free, spacing, return_distances=False, return_indices=True)
-        return seeded[tuple(nearest)]
+        return nearest_seeds(fixed, spacing) == FOREGROUND
     if window == inside_frame(whole(shape), shape):  # Too little is outside to push the contour.
         window = widened(whole(shape), -np.array(shape) / 4, shape)
     return seeded | (free & mask_of(window, shape))

@@ -1,15 +1,17 @@
 """GrabCut's energy with its histograms fitted exactly (thesis 1.15), by four minimisers."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from numpy.typing import ArrayLike
 
 from segcut import mrf
 from segcut._arguments import checked_choice
 from segcut._pixels import Image, as_pixels
-from segcut._prompts import Box, as_seeds, box_for, confined, mask_of
+from segcut._prompts import FOREGROUND, Box, as_seeds, box_for, confined, mask_of
 from segcut.features import color_bins
 from segcut.flow import Progress
+from segcut.methods._nearest import nearest_seeds
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf._costs import term_weight
 
@@ -44,7 +46,7 @@ def entropy_cut(
     ----------
     optimizer : "parametric", "dual", "trust-region" or "auxiliary"
         The first two try every ballooning weight, and "dual" gives a `lower_bound`. The last two
-        descend from the whole box, and give a `trace`.
+        descend from the whole box, or from half-way between the seeds, and give a `trace`.
 
     Examples
     --------
@@ -63,6 +65,8 @@ def entropy_cut(
 
     boundary = mrf.Contrast(pixels, weight=term_weight("smoothness", smoothness))
     energy = mrf.Entropy(color_bins(pixels, bins)) + boundary
+    if window is None and minimize in (mrf.trust_region, mrf.auxiliary_cuts):
+        minimize = partial(minimize, start=nearest_seeds(fixed, pixels.spacing) == FOREGROUND)
     best = minimize(energy, fixed, progress=progress)
 
     status = Status.of(best.mask, window or ()) if best.converged else Status.NOT_CONVERGED

@@ -126,14 +126,12 @@ def one_cut(
         one_in_box = window is not None and fixed.ndim == 2 and fixed.max() <= FOREGROUND
         if features is not None and groups is None and one_in_box and are_patches(features):
             patches, features = Patches(as_feature_grid(features)), None
-        keys = (
+        binning = Binning(
             color_bins(pixels, bins)
             if features is None
             else feature_bins(features, fixed.shape, count)
         )
-        separate = partial(
-            Overlap, Binning(keys), measure=overlap, pieces=pieces, truncation=truncation
-        )
+        separate = partial(Overlap, binning, measure=overlap, pieces=pieces, truncation=truncation)
     boundary = Contrast(pixels, weight=term_weight("smoothness", smoothness))
 
     in_box = np.zeros(pixels.shape, bool) if window is None else mask_of(window, pixels.shape)

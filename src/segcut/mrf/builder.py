@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, Window
-from segcut.flow import Network
 from segcut.flow._checks import node_ids
 from segcut.flow.neighbours import Step, flat_offset, pairs_where
+from segcut.flow.network import Network
 from segcut.mrf import _fold
 from segcut.mrf._costs import finite_array
 from segcut.mrf._layout import Layout

@@ -5,7 +5,7 @@ import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_count
-from segcut._prompts import BACKGROUND, FOREGROUND
+from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, bounding_window
 from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.mrf.balance import split_hard
@@ -44,14 +44,14 @@ def trust_region(
     """
     descent = _Descent(energy, seeds, start, iterations, progress)
     stiffness, too_loose, too_stiff = _FIRST_STIFFNESS, _SLACK, np.inf
-    tangent, distance = descent.slope(0), _signed_distance(descent.mask)
+    tangent, distance = descent.slope(0), descent.signed_distance()
     while descent.has_cuts_left and too_stiff > 2 * too_loose:
         before = descent.mask
         moved, gain, hard_gain = descent.step(tangent + stiffness * distance)
         if gain > 0:
             predicted = gain - hard_gain + tangent[before].sum() - tangent[descent.mask].sum()
             stiffness = max(stiffness / 4, _SLACK) if gain > _TRUSTED * predicted else 2 * stiffness
-            tangent, distance = descent.slope(0), _signed_distance(descent.mask)
+            tangent, distance = descent.slope(0), descent.signed_distance()
             too_loose, too_stiff = _SLACK, np.inf
         else:  # Look for a step between one that went too far and one that went nowhere.
             too_loose, too_stiff = (stiffness, too_stiff) if moved else (too_loose, stiffness)
@@ -96,6 +96,7 @@ class _Descent:
         self._energy, self._progress = energy, progress
         self._cuts, self._most_cuts = 0, checked_count("iterations", iterations)
         self._easy, self._hard = split_hard(energy, fixed)
+        self._window = bounding_window(fixed == UNMARKED, margin=1)
         self._solver = Solver(self._easy, fixed)
         self.mask = (first | (fixed == FOREGROUND)) & (fixed != BACKGROUND)
         self._hard_value = Energy(self._hard).value(self.mask)
@@ -107,6 +108,13 @@ class _Descent:
 
     def slope(self, reach: float) -> NDArray[np.float64]:
         return sum((term.slope(self.mask, reach) for term in self._hard), np.zeros(self.mask.shape))
+
+    def signed_distance(self) -> NDArray[np.float64]:
+        """Free pixels' steps to the other side, negative inside; 1 if there is no other side."""
+        mask, distance = self.mask[self._window], np.zeros(self.mask.shape)
+        outside, inside = (scipy.ndimage.distance_transform_cdt(side) for side in (~mask, mask))
+        distance[self._window] = np.abs(outside) - np.abs(inside)
+        return distance
 
     def step(self, costs: NDArray[np.float64]) -> tuple[bool, float, float]:
         """Cut with `costs` in place of the hard terms, and keep the mask if it is better.
@@ -129,9 +137,3 @@ class _Descent:
     def result(self, *, converged: bool) -> Minimum:
         terms, trace = self._energy.terms(self.mask), tuple(self._trace)
         return Minimum(self.mask, trace[-1], terms, trace=trace, converged=converged)
-
-
-def _signed_distance(mask: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """The steps to the other side, negative inside; 1 if there is no other side."""
-    outside, inside = (scipy.ndimage.distance_transform_cdt(side) for side in (~mask, mask))
-    return (np.abs(outside) - np.abs(inside)).astype(float)

@@ -64,6 +64,8 @@ class Breakpoints:
 
     def values(self, energy: Energy) -> NDArray[np.float64]:
         """Score each mask by any energy of the same shape."""
+        if energy.shape not in (None, self.rank.shape):
+            raise ValueError(f"energy has shape {energy.shape}, but the masks {self.rank.shape}")
         return np.sum([part.along(self.rank, self.count) for part in energy.parts], axis=0)
 
 

@@ -54,5 +54,5 @@ def _total(costs: NDArray[Any], where: NDArray[np.bool_]) -> float:
     if not costs.ndim:
         return float(costs) * np.count_nonzero(where)
     if costs.dtype == bool:
-        return np.count_nonzero(costs & where)
+        return int(np.count_nonzero(costs & where))
     return float(costs[where].sum(dtype=float))
