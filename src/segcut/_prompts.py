@@ -120,7 +120,7 @@ def mask_of(window: Window, shape: tuple[int, ...]) -> NDArray[np.bool_]:
 
 def widened(window: Window, margin: ArrayLike, shape: tuple[int, ...]) -> Window:
     """The window with a margin, one for all axes or for each, clipped to the image."""
-    margins = np.broadcast_to(np.ceil(margin), len(shape)).astype(int).tolist()
+    margins = np.full(len(shape), np.ceil(margin), int).tolist()
     return tuple(
         slice(max(side.start - extra, 0), min(side.stop + extra, size))
         for side, extra, size in zip(window, margins, shape, strict=True)
@@ -172,7 +172,7 @@ def bounding_window(mask: NDArray[np.bool_], margin: int = 0) -> Window:
     """The smallest window that holds `mask` with a margin, clipped. It is empty if the mask is."""
     window = []
     for axis in range(mask.ndim):
-        held = np.flatnonzero(mask.any(axis=other_axes(mask, axis)))
+        (held,) = mask.any(axis=other_axes(mask, axis)).nonzero()
         if not held.size:
             return (slice(0, 0),) * mask.ndim
         window.append(slice(int(held[0]), int(held[-1]) + 1))
