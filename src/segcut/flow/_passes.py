@@ -40,7 +40,7 @@ def mark_active(state: State) -> None:
 def mark_next_level(state: State, padded: NDArray[Any], scratch: NDArray[np.uint8]) -> None:
     """Mark the unreached nodes that can send flow to a reached one.
 
-    `padded` is scratch like `padded_height`, in the type of `open`, and `scratch` is like `marks`.
+    `padded` is scratch like `padded_height`, in the type of `open`. `scratch` is a few pages.
     """
     height, marks, directions, offsets = state.height, state.marks, state.open, state.padded_offsets
     reached = padded[(offsets[0] + offsets[1]) >> 1 :]
@@ -51,23 +51,27 @@ def mark_next_level(state: State, padded: NDArray[Any], scratch: NDArray[np.uint
         for direction in range(len(offsets)):
             towards |= padded[uintp(node + offsets[direction])] & 1 << direction
         marks[node] = towards & directions[node] & ~reached[node] != 0
-    _mark_across_links(state, reached, scratch)
+    for start in range(0, len(state.hub), len(scratch)):
+        _mark_across_links(state, reached, slice(start, start + len(scratch)), scratch)
     _mark_across_listed(state, reached)
 
 
 @inline
-def _mark_across_links(state: State, reached: NDArray[Any], scratch: NDArray[np.uint8]) -> None:
-    hubs, marks, directions, link = state.hub, state.marks, state.open, len(state.padded_offsets)
+def _mark_across_links(
+    state: State, reached: NDArray[Any], members: slice, scratch: NDArray[np.uint8]
+) -> None:
+    hubs, own, link = state.hub[members], reached[members], len(state.padded_offsets)
+    marks, directions = state.marks[members], state.open[members]
     for node in range(len(hubs)):  # Apart, so that the next loop vectorises.
         scratch[node] = reached[hubs[node]]
     for node in range(len(hubs)):
-        marks[node] |= scratch[node] & ~reached[node] & directions[node] >> link & 1
-        scratch[node] = reached[node] & ~scratch[node] & directions[node] >> link + 1
+        marks[node] |= scratch[node] & ~own[node] & directions[node] >> link & 1
+        scratch[node] = own[node] & ~scratch[node] & directions[node] >> link + 1
     words = scratch.view(np.uint64)
     for word in range(-(-len(hubs) // 8)):
         if words[word]:
             for node in range(8 * word, min(8 * word + 8, len(hubs))):
-                marks[hubs[uintp(node)]] |= scratch[uintp(node)]
+                state.marks[hubs[uintp(node)]] |= scratch[uintp(node)]
 
 
 @inline

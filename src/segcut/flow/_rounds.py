@@ -49,7 +49,10 @@ class Rounds:
     def __init__(self, state: State, progress: Callable[[float], object] | None) -> None:
         self._state, self._progress, self._done = state, progress, 0.0
         self._nodes = len(state.excess)
-        self._scratch = np.zeros(len(state.padded_height), state.open.dtype), state.marks.copy()
+        self._scratch = (
+            np.zeros(len(state.padded_height), state.open.dtype),
+            np.zeros(4096, np.uint8),
+        )
 
     def sink_side(self) -> NDArray[np.bool_]:
         state = self._state
@@ -63,7 +66,7 @@ class Rounds:
             if not met.nodes:
                 self._done = 1.0
                 self._report()
-                return state.height < UNREACHED
+                return np.less(state.height, UNREACHED, out=state.marks[: self._nodes].view(bool))
             absorbed = self._sweep(reached, ceiling=self._nodes) + self._drain(reached)
             delivered += absorbed
             if total:
