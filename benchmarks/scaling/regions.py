@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 import segcut
+from benchmarks.scaling.scenes import Scene
 from segcut import features, metrics, spectral
 from segcut._prompts import bounding_window
 from segcut.features.saliency import METHODS, saliency_map
@@ -38,6 +39,15 @@ def tiles(scene):
     return y // 16 * (scene.shape[1] // 16 + 1) + x // 16
 
 
+def quarter(prepare):
+    """A slow call gets a smaller scene, which keeps the run short."""
+    return lambda scene: prepare(Scene(scene.kind, max(scene.pixels // 4, 32 * 24)))
+
+
+def given_map(scene):
+    return partial(segcut.salient_object, scene.image, scene.mask)
+
+
 def shape(scene):
     return partial(segcut.match_shape, scene.image, scene.mask[bounding_window(scene.mask)])
 
@@ -65,9 +75,9 @@ CALLS = {
     "cluster_pixels, k-means": on_image(segcut.cluster_pixels, 8),
     "cluster_pixels, mean shift": on_image(segcut.cluster_pixels, features=ALL_FEATURES),
     "salient_object": on_image(segcut.salient_object),
-    "salient_object, a map": lambda scene: partial(segcut.salient_object, scene.image, scene.mask),
+    "salient_object, a map, a quarter": quarter(given_map),
     **{f"saliency_map, {name}": on_image(saliency_map, name) for name in METHODS},
-    "match_shape": shape,
+    "match_shape, a sixteenth": quarter(quarter(shape)),
     "stereo_foreground": stereo,
     "feature_bins": lambda scene: partial(features.feature_bins, scene.image, scene.shape),
     "pixel_affinity": on_image(spectral.pixel_affinity),

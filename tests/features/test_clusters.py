@@ -5,6 +5,7 @@ from scipy.cluster.vq import kmeans2
 from scipy.spatial.distance import cdist
 
 from segcut.features import fit_kmeans, fit_mean_shift
+from segcut.features.clusters import Assignment
 
 FITS = [lambda points: fit_kmeans(points, 4), fit_mean_shift]
 
@@ -74,3 +75,12 @@ def test_a_useless_bandwidth_is_refused(bandwidth):
 def test_bad_points(fit, points):
     with pytest.raises(ValueError, match=r"points|features"):
         fit(points)
+
+
+@pytest.mark.parametrize(("centres", "features"), [(40, 1), (600, 3), (600, 12)])
+def test_ruling_out_centres_changes_no_distance(centres, features):
+    rows = np.random.default_rng(0).normal(size=(9000, features)).astype(np.float32).cumsum(axis=0)
+    distances = cdist(rows, rows[:: len(rows) // centres] + 0.1, "sqeuclidean")
+    found = Assignment(rows, rows[:: len(rows) // centres] + 0.1)
+    assert_allclose(found.squared, distances.min(axis=1), rtol=1e-4)
+    assert_allclose(distances[np.arange(len(rows)), found.nearest], found.squared, rtol=1e-4)

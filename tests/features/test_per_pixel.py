@@ -53,3 +53,9 @@ def test_shapes(shape, spacing, width):
 def test_bad_features(toy, features):
     with pytest.raises(ValueError, match="color"):
         pixel_features(toy, features)
+
+
+def test_tiles_join_without_seams(toy, monkeypatch):
+    whole = pixel_features(toy, ("texture", "position", "color"))
+    monkeypatch.setattr("segcut.features.per_pixel._TILE", {2: 16})
+    assert np.allclose(pixel_features(toy, ("texture", "position", "color")), whole, atol=1e-4)

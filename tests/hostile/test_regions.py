@@ -324,3 +324,49 @@ def test_threads_and_forks_agree(toy):
     if "fork" in multiprocessing.get_all_start_methods():
         with multiprocessing.get_context("fork").Pool(1) as pool:
             assert pool.apply_async(every_method, [toy]).get(60) == expected
+
+
+def vast(*shape):
+    """An array that takes no memory."""
+    return np.broadcast_to(np.uint8(1), shape)
+
+
+@pytest.mark.parametrize(
+    ("function", "shapes", "more"),
+    [
+        (segcut.regions, [(10**5, 10**5)], []),
+        (spectral.embedding, [(10**5, 10**5)], [2]),
+        (spectral.Nystrom, [(10**9, 3)], []),
+        (features.fit_kmeans, [(10**10, 3)], [2]),
+        (metrics.boundary_scores, [(10**5, 10**5)] * 2, []),
+        (metrics.region_scores, [(10**5, 10**5)] * 2, []),
+    ],
+)
+def test_limits_are_named_at_once(function, shapes, more):
+    with pytest.raises(ValueError, match=r"the limit is [\d,]+"):
+        function(*(vast(*shape) for shape in shapes), *more)
+
+
+def test_a_template_scaled_past_the_image_is_never_drawn():
+    with pytest.raises(ValueError, match="does not fit"):
+        segcut.match_shape(np.zeros((2, 100_000)), np.ones((9, 9)), scales=10_000)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        segcut.regions,
+        segcut.cluster_pixels,
+        partial(segcut.normalized_cut, n_segments=3),
+        partial(segcut.normalized_cut, n_segments=3, method="recursive"),
+        lambda toy, progress: metrics.boundary_curve(
+            toy[..., 0], toy[..., 1] > 30, progress=progress
+        ),
+    ],
+)
+def test_progress_rises_to_one_and_can_cancel(call, toy):
+    told = []
+    call(toy, progress=told.append)
+    assert told == sorted(told) and told[0] >= 0 and told[-1] == 1
+    with pytest.raises(ZeroDivisionError):
+        call(toy, progress=lambda _: 1 / 0)

@@ -120,6 +120,11 @@ def test_strips_join_without_seams(pair, monkeypatch):
     assert iou(stereo_foreground(*pair, **RANGES).mask, whole) > 0.995
 
 
+def test_a_large_pair_is_cut_shrunk_and_then_sharpened(pair, monkeypatch):
+    monkeypatch.setattr("segcut.methods.stereo_foreground._CUT_PIXELS", 3000)
+    assert iou(stereo_foreground(*pair, **RANGES).mask, CARD) > 0.9
+
+
 def test_a_large_job_is_shrunk_and_a_huge_one_refused(pair, monkeypatch):
     monkeypatch.setattr(disparity, "_FULL_SIZE_MATCHES", 1 << 20)
     *views, truth = (array.repeat(2, axis=0).repeat(2, axis=1) for array in (*pair, CARD))

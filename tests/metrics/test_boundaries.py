@@ -111,3 +111,8 @@ def test_labels_and_contour_maps():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_nearly_equal_distances_along_a_strip():
+    edges, person = np.random.default_rng(0).random((2, 3, 60_000)) < [[[0.021]], [[0.02]]]
+    assert boundary_scores(edges, person, tolerance=0.04).recall == 1

@@ -115,3 +115,12 @@ def test_a_barely_attached_node_follows_its_neighbour(size):
     affinity = path(size, np.r_[1e-90, 1e-60, np.ones(size - 3)])[order][:, order]
     vector = embedding(affinity, 1).vectors[np.argsort(order), 0]
     np.testing.assert_allclose(vector[:2], vector[2], rtol=0.05)
+
+
+@pytest.mark.parametrize("k", [1, 7])
+def test_a_value_that_hundreds_of_vectors_share(k):
+    star = np.zeros((800, 800))
+    star[0], star[:, 0], star[0, 0] = 1, 1, 2
+    values, vectors = embedding(star, k)
+    assert np.allclose(values, 1)
+    assert np.allclose(vectors.T * star.sum(axis=1) @ vectors, np.eye(k))

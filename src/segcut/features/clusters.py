@@ -10,6 +10,7 @@ from segcut._jit import inline, kernel, uintp
 from segcut.mrf import Binning
 
 MAX_CLUSTERS = 4096
+MAX_VALUES = 2**31 - 1  # Points times features.
 _LANES = 256  # Points whose distances from a centre are worked out side by side.
 _WORK = 1 << 28  # Multiplications between returns to Python.
 _SORTED = 1 << 18  # Points that are put in order together.
@@ -44,6 +45,8 @@ def checked_points(name: str, points: ArrayLike) -> NDArray[Any]:
     array = np.asarray(points)
     if array.ndim not in (1, 2) or not array.size or array.dtype.kind not in "buif":
         raise ValueError(f"{name} must be (n, features) numbers, not {array.shape} {array.dtype}")
+    if array.size > MAX_VALUES:
+        raise ValueError(f"{name} hold {array.size:,} values; the limit is {MAX_VALUES:,}")
     low, high = float(array.min()), float(array.max())
     if not np.isfinite([low, high]).all():
         raise ValueError(f"{name} must be finite, not NaN or infinite")

@@ -85,13 +85,13 @@ def _spaced(rows: Rows, weights: NDArray[np.number]) -> Rows:
 
     It stops at one more than `MAX_CLUSTERS`.
     """
-    kept: list[Rows] = []
     rows = rows[np.argsort(-weights, kind="stable")]
-    while len(rows) and len(kept) <= MAX_CLUSTERS:
-        kept.append(rows[0].copy())
-        offsets = rows - rows[0]
-        rows = rows.compress(np.einsum("pf,pf->p", offsets, offsets) > 1, axis=0)
-    return np.array(kept)
+    norms, is_left, kept = np.square(rows).sum(axis=1), np.ones(len(rows), bool), list[int]()
+    while is_left.any() and len(kept) <= MAX_CLUSTERS:
+        kept.append(first := int(is_left.argmax()))
+        is_left[first:] &= norms[first:] + norms[first] - 2 * (rows[first:] @ rows[first]) > 1
+        is_left[first] = False
+    return rows[kept]
 
 
 def _climb(

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from segcut._arguments import checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import Window, widened, within
+from segcut.features.clusters import MAX_VALUES
 from segcut.features.color import lab, principal_colors
 from segcut.flow import Progress
 from segcut.flow.neighbours import lattice_steps
@@ -18,7 +19,6 @@ from segcut.flow.neighbours import lattice_steps
 FeatureNames = str | Sequence[str] | Mapping[str, float]
 """Any of "color", "position" and "texture", or a weight for each."""
 
-MAX_VALUES = 1 << 31
 MAX_WEIGHT = 1e9
 _NAMES = "color", "position", "texture"
 _SPAN = 100  # The longest side counts as much as black against white.

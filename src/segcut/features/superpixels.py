@@ -40,6 +40,8 @@ class Superpixels:
         """About `count` SLIC superpixels, each in one piece."""
         from skimage import segmentation
 
+        if count < len(pixels.rows) < 4 * count:  # SLIC might make one of each pixel.
+            count = len(pixels.rows) // 4
         labels = segmentation.slic(
             pixels.values,
             count,

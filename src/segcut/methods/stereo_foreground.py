@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,7 +73,8 @@ def stereo_foreground(
     bins : int
         The overlap's colour bins a channel.
     refine : "gmm", "gaussian", "histogram", "parzen", "knn" or an Appearance, optional
-        Go on by EM: fit a colour model of this kind to each side, add their costs, and cut again.
+        Go on by EM: fit a colour model of this kind to each side, add their costs to 10 times
+        the energy, and cut again.
     progress : callable, optional
         Told the fraction done from time to time. It may raise to cancel.
 
@@ -118,7 +120,6 @@ def _with_colors(
     """GrabCut's steps, from the energy's own minimum."""
     mask, (palette, colors) = energy.minimize().mask, palette_of(image)
     near, far = (Side.fitted(model, colors, palette.count(side)) for side in (mask, ~mask))
-    free = np.zeros(image.shape, np.uint8)
-    return alternate(
-        (near, far), palette, energy, free, iterations=_EM_ITERATIONS, progress=progress
-    )[0]
+    sides, free = (near, far), np.zeros(image.shape, np.uint8)
+    rest: Any = energy  # It needs only an `Energy`, where GrabCut has a boundary.
+    return alternate(sides, palette, rest, free, iterations=_EM_ITERATIONS, progress=progress)[0]

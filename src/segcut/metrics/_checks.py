@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._pixels import MAX_PIXELS
 from segcut.mrf.energy import finite_array
 
 Score = TypeVar("Score")
@@ -13,9 +14,15 @@ People = ArrayLike | Sequence[ArrayLike]
 """One map, or one for each person."""
 
 
+def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    if (array := np.asarray(values)).size > MAX_PIXELS:
+        raise ValueError(f"{name} has shape {array.shape}; the limit is {MAX_PIXELS:,} pixels")
+    return array
+
+
 def as_mask(name: str, values: ArrayLike, advice: str = "") -> NDArray[np.bool_]:
     """Booleans, 0 and 1, or 0 and 255. Any other value might not mean the object."""
-    array = np.asarray(values)
+    array = _as_array(name, values)
     if array.dtype == bool:
         return array
     if array.dtype.kind not in "uif":
@@ -31,7 +38,7 @@ def as_mask(name: str, values: ArrayLike, advice: str = "") -> NDArray[np.bool_]
 
 
 def as_numbers(name: str, values: ArrayLike) -> NDArray[Any]:
-    if not (array := finite_array(name, values)).size:
+    if not (array := finite_array(name, _as_array(name, values))).size:
         raise ValueError(f"{name} is empty")
     return array
 
@@ -44,7 +51,7 @@ def as_number(name: str, value: float) -> float:
 
 def as_labels(name: str, values: ArrayLike) -> NDArray[Any]:
     """Whole numbers, as an integer type."""
-    array = np.asarray(values)
+    array = _as_array(name, values)
     if array.dtype.kind == "f" and np.all(
         (np.abs(array) < np.float64(2**63)) & (array == array.round())
     ):
@@ -58,11 +65,10 @@ def as_labels(name: str, values: ArrayLike) -> NDArray[Any]:
 
 def as_people(name: str, maps: Any, shape: tuple[int, ...]) -> list[NDArray[Any]]:
     """One array of `shape` for each person."""
-    people = [np.asarray(each) for each in maps] if np.iterable(maps) else []
+    people = list(maps) if np.iterable(maps) else []
     if not people:
         raise ValueError(f"{name} must hold a map for at least one person")
-    if all(person.shape == people[0].shape for person in people) and people[0].ndim < len(shape):
-        people = [np.asarray(maps)]
+    people = [np.asarray(each) for each in (people if np.ndim(people[0]) >= len(shape) else [maps])]
     for person in people:
         if person.shape != shape:
             raise ValueError(f"{name} has shape {person.shape}, but the result has shape {shape}")

@@ -15,6 +15,7 @@ from segcut._jit import inline, kernel
 
 _FREE = -1
 _SETTLED = -np.inf  # As a distance, no path improves on it.
+_UNITS = 2.0**24  # In a pixel. Sums of whole units are exact; rounding could make a path a loop.
 _WORK = 5_000_000  # Pairs looked at between returns to Python.
 
 
@@ -161,9 +162,9 @@ def _offer(
     for row in range(max(y - radius, 0), min(y + radius + 1, machine.height)):
         start, stop = _run(machine, y, x, row)
         for pixel in range(start, stop):
-            step = np.sqrt((row - y) ** 2 + (machine.columns[pixel] - x) ** 2)
+            step = np.rint(_UNITS * np.sqrt((row - y) ** 2 + (machine.columns[pixel] - x) ** 2))
             distance = so_far + step + search.price[pixel]
-            if distance < search.distance[pixel] - 1e-7:  # Rounding must not reopen a final path.
+            if distance < search.distance[pixel]:
                 if search.distance[pixel] == np.inf:
                     search.reached[count] = pixel
                     count += 1

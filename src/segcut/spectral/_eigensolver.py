@@ -69,7 +69,7 @@ def _start(level: Level, values: Floats, block: Floats, width: int) -> tuple[Flo
 
 def _rotate(level: Level, block: Floats, scratch: Floats) -> Floats:
     """Turn a block into its Ritz vectors, and return their values."""
-    values, (mixture,) = ritz(level, [block], scratch)
+    values, (mixture,), _ = ritz(level, [block], scratch)
     mix(block, mixture)
     return values
 
@@ -100,11 +100,13 @@ def _refine(
         grid.solve(depth, _SHIFT * values[count - 1] + _NEGLIGIBLE, scratch, correction)
         before = values[:count].sum()
         blocks = [block, correction] if step is None else [block, correction, step]
-        values, mixtures = ritz(level, blocks, scratch, values)
+        values, mixtures, is_sound = ritz(level, blocks, scratch, values)
         if step is not None:
             mix(step, mixtures[2])
         mix(correction, mixtures[1], step)
         mix(block, mixtures[0], correction)
+        if not is_sound:  # The next step would trust the block, and magnify its errors.
+            values = _rotate(level, block, scratch)
 
         # What is left to fall is the rest of a geometric series.
         total = values[:count].sum()

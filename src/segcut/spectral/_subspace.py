@@ -8,15 +8,17 @@ from segcut.spectral._lanes import WIDTH, load, repeat, store
 from segcut.spectral._long_calls import eigh
 from segcut.spectral._multigrid import multiply
 
-_DEPENDENT = 1e-10  # Directions with less than this share of new content are left out.
+_CANCELLING = 30.0  # Unit vectors that enter with larger factors than this cost digits.
+_DEPENDENT = 1e-8  # Directions with less than this share of new content are left out.
 _RUN = 48  # So many rows of two blocks stay in the fastest cache.
 _WORK = 1 << 30  # Multiplications in one call of a kernel, so that Ctrl-C gets through.
 
 
 def ritz(
     level: Level, blocks: list[Floats], scratch: Floats, known: Floats | None = None
-) -> tuple[Floats, list[Floats]]:
-    """The lowest Ritz values, and the matrix by which each block enters their vectors.
+) -> tuple[Floats, list[Floats], bool]:
+    """The lowest Ritz values, the matrix by which each block enters their vectors, and whether
+    those are orthonormal to full precision.
 
     The blocks' means are taken off. If the first holds Ritz vectors, `known` gives their values.
     If they span too few directions there are fewer values, and the matrices end in zeros.
@@ -46,7 +48,8 @@ def ritz(
     values, vectors = eigh(basis.T @ stiffness @ basis)
     mixtures = np.zeros((len(basis), width))
     mixtures[:, : len(values)] = basis @ vectors[:, :width]
-    return values[:width].clip(0), np.split(mixtures, len(blocks))
+    is_sound = bool(np.abs(mixtures * lengths).max() < _CANCELLING)
+    return values[:width].clip(0), np.split(mixtures, len(blocks)), is_sound
 
 
 def mix(block: Floats, mixture: Floats, addend: Floats | None = None) -> None:

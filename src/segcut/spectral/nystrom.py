@@ -98,7 +98,7 @@ class Nystrom(Graph):
             return self.factor[run] / root[run] - root[run] * mean
 
         gram = sum(rows.T @ rows for rows in map(normalised, _runs(len(self))))
-        gains, axes = eigh(gram)
+        gains, axes = eigh(np.asarray(gram))
         rank = min(count, int((gains > _RANK_LIMIT).sum()))
         found = np.vstack([normalised(run) @ axes[:, ::-1][:, :rank] for run in _runs(len(self))])
         # Past the factor's rank, any vector orthogonal to those has the value 1.

@@ -49,7 +49,7 @@ def pixel_affinity(
     [[0.0, 1.01, 0.0], [1.01, 0.0, 0.01], [0.0, 0.01, 0.0]]
     """
     pixels = as_pixels(image, spacing)
-    values, steps = pixels.values.astype(np.float32), _steps(pixels.shape, pixels.spacing, radius)
+    steps, values = _steps(pixels.shape, pixels.spacing, radius), pixels.values.astype(np.float32)
     changes = (values[_starts(step, step)] - values[_starts(step)] for step in steps)
     squares = [np.einsum("...c,...c->...", change, change) for change in changes]
     return _assemble(pixels.shape, steps, squares, scale, floor)
@@ -77,11 +77,11 @@ def contour_affinity(
         pixels = as_pixels(strength, spacing)
     except ValueError as error:
         raise ValueError(f"strength is unusable: {error}") from None
+    steps, squares = _steps(pixels.shape, pixels.spacing, radius), []
     values = np.asarray(strength, float)
     if pixels.rows.shape[1] != 1 or not 0 <= values.min() <= values.max() <= _MAX_STRENGTH:
         raise ValueError(f"strength must hold one number a pixel, from 0 to {_MAX_STRENGTH:g}")
     squared = np.square(values).reshape(pixels.shape)
-    steps, squares = _steps(pixels.shape, pixels.spacing, radius), []
     for step in steps:
         line = np.rint(np.linspace(0, step, max(map(abs, step)) + 1)).astype(int)
         squares.append(reduce(np.maximum, (squared[_starts(step, offset)] for offset in line)))

@@ -105,5 +105,6 @@ def scale_of(rows: Floats) -> float:
 
 def as_points(points: ArrayLike) -> Floats:
     """Checked points, measured from the first."""
+    check_entries("points", np.size(points))
     array = checked_points("points", points)
     return np.subtract(array, array[0], dtype=float)

@@ -154,10 +154,11 @@ def _numbers(name: str, values: ArrayLike) -> list[float]:
 
 def _transformed(mask: Mask, scale: float, rotation: float) -> Mask:
     """Scale and turn a mask. A pixel is kept if the result covers half of it."""
-    size = np.maximum(np.rint(np.multiply(mask.shape, scale)), 1).astype(int)
+    size = tuple(max(round(side * scale), 1) for side in mask.shape)
     # Interpolation smooths the steps of an enlarged outline; means keep a shrunk one's thin parts.
+    cover: NDArray[Any]
     if scale >= 1:
-        cover = resize(mask, tuple(size), whole(size))
+        cover = resize(mask, size, whole(size))
     else:
         cover = _means(_means(mask, size[0]).T, size[1]).T
     if rotation % 90:
