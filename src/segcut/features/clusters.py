@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._jit import inline, kernel, uintp
+from segcut.flow._checks import as_array
 from segcut.mrf import Binning
 
 MAX_CLUSTERS = 4096
@@ -42,11 +43,9 @@ class Clusters:
 
 def checked_points(name: str, points: ArrayLike) -> NDArray[Any]:
     """Check (n, features) points. One axis is one feature."""
-    array = np.asarray(points)
+    array = as_array(name, points, MAX_VALUES)
     if array.ndim not in (1, 2) or not array.size or array.dtype.kind not in "buif":
         raise ValueError(f"{name} must be (n, features) numbers, not {array.shape} {array.dtype}")
-    if array.size > MAX_VALUES:
-        raise ValueError(f"{name} hold {array.size:,} values; the limit is {MAX_VALUES:,}")
     low, high = float(array.min()), float(array.max())
     if not np.isfinite([low, high]).all():
         raise ValueError(f"{name} must be finite, not NaN or infinite")

@@ -60,9 +60,7 @@ def cluster_pixels(
     _check_choice(method, n_segments, bandwidth)
     pixels = as_pixels(image, spacing)
     given: Any = features
-    if np.ndim(given) > 1:
-        array = np.asarray(given)
-    else:
+    if (array := np.asarray(given)).ndim < 2:
         array = pixel_features(pixels, given, progress=part_of(progress, 0, 2))
     axes = len(pixels.shape)
     if array.shape[:axes] != pixels.shape or array.ndim > axes + 1 or not array.size:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._pixels import MAX_PIXELS
+from segcut.flow._checks import as_array
 from segcut.mrf.energy import finite_array
 
 Score = TypeVar("Score")
@@ -14,15 +15,9 @@ People = ArrayLike | Sequence[ArrayLike]
 """One map, or one for each person."""
 
 
-def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
-    if (array := np.asarray(values)).size > MAX_PIXELS:
-        raise ValueError(f"{name} has shape {array.shape}; the limit is {MAX_PIXELS:,} pixels")
-    return array
-
-
 def as_mask(name: str, values: ArrayLike, advice: str = "") -> NDArray[np.bool_]:
     """Booleans, 0 and 1, or 0 and 255. Any other value might not mean the object."""
-    array = _as_array(name, values)
+    array = as_array(name, values, MAX_PIXELS)
     if array.dtype == bool:
         return array
     if array.dtype.kind not in "uif":
@@ -38,7 +33,7 @@ def as_mask(name: str, values: ArrayLike, advice: str = "") -> NDArray[np.bool_]
 
 
 def as_numbers(name: str, values: ArrayLike) -> NDArray[Any]:
-    if not (array := finite_array(name, _as_array(name, values))).size:
+    if not (array := finite_array(name, values, most=MAX_PIXELS)).size:
         raise ValueError(f"{name} is empty")
     return array
 
@@ -51,7 +46,7 @@ def as_number(name: str, value: float) -> float:
 
 def as_labels(name: str, values: ArrayLike) -> NDArray[Any]:
     """Whole numbers, as an integer type."""
-    array = _as_array(name, values)
+    array = as_array(name, values, MAX_PIXELS)
     if array.dtype.kind == "f" and np.all(
         (np.abs(array) < np.float64(2**63)) & (array == array.round())
     ):
@@ -68,7 +63,8 @@ def as_people(name: str, maps: Any, shape: tuple[int, ...]) -> list[NDArray[Any]
     people = list(maps) if np.iterable(maps) else []
     if not people:
         raise ValueError(f"{name} must hold a map for at least one person")
-    people = [np.asarray(each) for each in (people if np.ndim(people[0]) >= len(shape) else [maps])]
+    is_one_map = as_array(name, people[0], MAX_PIXELS).ndim < len(shape)
+    people = [as_array(name, each, MAX_PIXELS) for each in ([maps] if is_one_map else people)]
     for person in people:
         if person.shape != shape:
             raise ValueError(f"{name} has shape {person.shape}, but the result has shape {shape}")

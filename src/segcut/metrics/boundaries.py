@@ -85,7 +85,7 @@ def boundary_curve(
     if soft.dtype in (np.uint8, np.uint16) and soft.max() > 1:
         soft = soft / np.iinfo(soft.dtype).max
     levels: Any = thresholds
-    if np.ndim(levels) == 0:
+    if not np.iterable(levels):
         levels = even_thresholds(levels)
         if not 0 <= soft.min() <= soft.max() <= 1 + 1e-3:
             raise ValueError(

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from segcut.flow._checks import as_array
 from segcut.mrf import Binning
 from segcut.spectral._coarsen import Floats, Level
 from segcut.spectral._eigensolver import Effort, lowest_eigenpairs
@@ -114,7 +115,7 @@ def as_graph(affinity: Any) -> Graph:
     """Check a dense or sparse matrix of affinities."""
     if isinstance(affinity, Graph):
         return affinity
-    matrix = affinity if sparse.issparse(affinity) else np.asarray(affinity)
+    matrix = affinity if sparse.issparse(affinity) else as_array("affinity", affinity, MAX_ENTRIES)
     if matrix.dtype.kind not in "buif":
         raise ValueError(f"affinity must be a matrix of real numbers, not of {matrix.dtype}")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.shape[0]:

@@ -6,13 +6,14 @@ import numpy as np
 
 from segcut._arguments import checked_count
 from segcut.spectral._coarsen import Floats
-from segcut.spectral._long_calls import eigh, orthonormal
+from segcut.spectral._long_calls import eigh
 from segcut.spectral._multigrid import DENSE_NODES
 from segcut.spectral._rotation import rotated_labels
 from segcut.spectral.eigenvectors import check_size
 from segcut.spectral.graph import Graph, as_graph
 from segcut.spectral.partitions import MAX_CLUSTERS, Partition
 
+_DEPENDENT = 1e-12  # Directions with less than this share of new content are left out.
 _RESIDUAL = 1e-4  # Relative to the largest degree, which bounds the eigenvalues.
 
 
@@ -43,7 +44,7 @@ def _leading(graph: Graph, count: int, iterations: int) -> tuple[Floats, bool]:
         return eigh(graph @ np.eye(size))[1][:, -count:], True
     trial = np.random.default_rng(0).random((size, count))
     for _ in range(iterations):
-        basis = orthonormal(trial)
+        basis = _whitened(_whitened(trial))  # The second pass mends the rounding of the first.
         image = graph @ basis
         values, axes = (part[..., -count:] for part in eigh(basis.T @ image))
         vectors = basis @ axes
@@ -52,3 +53,12 @@ def _leading(graph: Graph, count: int, iterations: int) -> tuple[Floats, bool]:
             return vectors, True
         trial = np.hstack([vectors, residual, trial[:, :count]])
     return vectors, False
+
+
+def _whitened(columns: Floats) -> Floats:
+    """Nearly orthonormal columns of the same span. On tall ones, QR takes far longer."""
+    overlap = columns.T @ columns
+    scale = 1 / np.sqrt(overlap.diagonal() + np.finfo(float).tiny)[:, None]
+    content, axes = eigh(scale * overlap * scale.T)
+    kept = content > _DEPENDENT
+    return columns @ (scale * axes[:, kept] / np.sqrt(content[kept]))

@@ -10,9 +10,10 @@ from scipy.spatial.distance import cdist
 
 from segcut._arguments import checked_count, checked_weight
 from segcut.features.clusters import checked_points
+from segcut.flow._checks import as_array
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._long_calls import interruptible
-from segcut.spectral.graph import check_entries
+from segcut.spectral.graph import MAX_ENTRIES, check_entries
 
 _SAMPLE = 1000
 _QUERIES = 256  # At a time: among many features, each may look at every point.
@@ -105,6 +106,5 @@ def scale_of(rows: Floats) -> float:
 
 def as_points(points: ArrayLike) -> Floats:
     """Checked points, measured from the first."""
-    check_entries("points", np.size(points))
-    array = checked_points("points", points)
+    array = checked_points("points", as_array("points", points, MAX_ENTRIES))
     return np.subtract(array, array[0], dtype=float)
