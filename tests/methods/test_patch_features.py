@@ -58,7 +58,7 @@ def test_constant_features_change_nothing(name):
 def test_saliency_takes_a_depth_map_of_any_scale_and_keeps_seeds():
     seeds = np.zeros(TRUTH.shape, int)
     seeds[48, 60], seeds[2, 2] = 1, 2
-    mask = segcut.salient_object(CAMOUFLAGED, features=TRUTH * -1e200, seeds=seeds).mask
+    mask = segcut.salient_object(CAMOUFLAGED, features=TRUTH * -1e90, seeds=seeds).mask
     assert iou(mask, TRUTH) > 0.8 and mask[2, 2] and not mask[48, 60]
 
 

@@ -12,6 +12,7 @@ from segcut.features.color import principal_colors
 from segcut.features.disparity import Disparity, match_views, survey
 from segcut.features.matching import pixelwise_cost
 from segcut.flow import Progress
+from segcut.flow._checks import as_array
 
 Span = tuple[int, int]
 """The least and the greatest disparity, both included."""
@@ -84,7 +85,7 @@ class StereoPair:
 
 
 def _as_views(left: ArrayLike, right: ArrayLike) -> tuple[Pixels, Pixels]:
-    arrays, views = [np.asarray(left), np.asarray(right)], []
+    arrays, views = [as_array("left", left), as_array("right", right)], []
     for name, array in zip(("left", "right"), arrays, strict=True):
         try:
             views.append(as_pixels(array).values)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from segcut._arguments import checked_choice, checked_count
@@ -13,6 +12,7 @@ from segcut.features.kmeans import kmeans_of
 from segcut.features.mean_shift import mean_shift_of
 from segcut.features.per_pixel import FeatureNames, pixel_features
 from segcut.flow import Progress
+from segcut.flow._checks import as_array
 from segcut.flow.network import part_of
 from segcut.methods.segmentation import Segmentation, Status
 
@@ -60,7 +60,7 @@ def cluster_pixels(
     _check_choice(method, n_segments, bandwidth)
     pixels = as_pixels(image, spacing)
     given: Any = features
-    if (array := np.asarray(given)).ndim < 2:
+    if (array := as_array("features", given)).ndim < 2:
         array = pixel_features(pixels, given, progress=part_of(progress, 0, 2))
     axes = len(pixels.shape)
     if array.shape[:axes] != pixels.shape or array.ndim > axes + 1 or not array.size:

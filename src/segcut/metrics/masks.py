@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from segcut._arguments import checked_weight
 from segcut._prompts import Box, as_window
+from segcut.flow._checks import as_array
 from segcut.metrics._checks import as_mask
 from segcut.metrics.counts import Counts, f_measure
 
@@ -57,9 +58,9 @@ def mask_scores(
     >>> scores.iou, scores.precision, scores.recall, scores.wrong
     (0.5, 0.5, 1.0, 1)
     """
-    mask, truth = np.asarray(mask), np.asarray(truth)
+    mask, truth = as_array("mask", mask), as_array("truth", truth)
     for name, other in ("mask", mask), ("ignore", ignore):
-        if other is not None and np.shape(other) != truth.shape:
+        if other is not None and as_array(name, other).shape != truth.shape:
             raise ValueError(f"{name} has shape {np.shape(other)}, but truth has {truth.shape}")
     if ignore is not None:
         counted = ~as_mask("ignore", ignore)

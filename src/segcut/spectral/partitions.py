@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_choice, checked_count
 from segcut.flow import Progress
+from segcut.flow._checks import as_array
 from segcut.mrf import Binning
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._rotation import rotated_labels
@@ -48,7 +49,7 @@ def ncut_value(affinity: Any, labels: ArrayLike) -> float:
     >>> round(ncut_value(path, [0, 0, 1, 1]), 3)
     0.667
     """
-    graph, array = as_graph(affinity), np.asarray(labels)
+    graph, array = as_graph(affinity), as_array("labels", labels)
     if array.dtype.kind not in "bui" or array.size != len(graph):
         raise ValueError(
             f"labels must hold {len(graph):,} integers, not {array.size:,} of {array.dtype}"

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from segcut._arguments import checked_weight
 from segcut._pixels import Image, as_pixels
+from segcut.flow._checks import as_array
 from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices
 from segcut.spectral._long_calls import interruptible
 from segcut.spectral.graph import check_entries
@@ -126,7 +127,7 @@ def superpixel_affinity(
     >>> affinity.toarray().round().tolist()
     [[2.0, 0.0], [0.0, 0.0]]
     """
-    pixels, index = as_pixels(image, spacing), np.asarray(labels)
+    pixels, index = as_pixels(image, spacing), as_array("labels", labels)
     if index.shape != pixels.shape:
         raise ValueError(f"labels has shape {index.shape}, but the image has {pixels.shape}")
     if index.dtype.kind not in "ui" or index.min() < 0 or index.max() > index.size:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_choice
-from segcut._pixels import Image, Pixels, as_pixels
+from segcut._pixels import MAX_PIXELS, Image, Pixels, as_pixels
 from segcut._prompts import whole
 from segcut.features.color import principal_colors
 from segcut.features.saliency._shared import stretched
@@ -16,6 +16,7 @@ from segcut.features.saliency.filters import saliency_filters
 from segcut.features.saliency.frequency_tuned import frequency_tuned
 from segcut.features.saliency.histogram_contrast import histogram_contrast
 from segcut.features.scale import resize
+from segcut.flow._checks import as_array
 
 __all__ = ["saliency_map"]
 
@@ -59,7 +60,7 @@ def as_saliency(saliency: ArrayLike | str, pixels: Pixels) -> NDArray[np.float32
     """The map of that name, or a given one stretched to the image's size and from 0 to 1."""
     if isinstance(saliency, str):
         return saliency_map(pixels, checked_choice("saliency", saliency, METHODS))
-    array, ndim = np.asarray(saliency), len(pixels.shape)
+    array, ndim = as_array("saliency", saliency, MAX_PIXELS), len(pixels.shape)
     if array.ndim != ndim or not array.size or array.dtype.kind not in "buif":
         raise ValueError(
             f"saliency must be a {ndim}-D array of numbers or one of {list(METHODS)}, "

@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 from skimage import transform
 
+from segcut._pixels import MAX_PIXELS
 from segcut._prompts import bounding_window, whole
 from segcut.features.masks import Mask
 from segcut.features.scale import resize
+from segcut.flow._checks import as_array
 
 MAX_VIEWS = 2_000
 MAX_POSES = 20_000_000
@@ -66,7 +68,7 @@ class View:
 
 def as_template(template: ArrayLike) -> Mask:
     """Check a mask of zero and one other value, and crop its padding."""
-    array = np.asarray(template)
+    array = as_array("template", template, MAX_PIXELS)
     if array.ndim != 2 or array.dtype.kind not in "buif":
         raise ValueError(f"template must be a 2-D mask, not {array.shape} {array.dtype}")
     mask = array != 0
@@ -144,7 +146,7 @@ def _might_fit(
 
 
 def _numbers(name: str, values: ArrayLike) -> list[float]:
-    array = np.atleast_1d(values)
+    array = np.atleast_1d(as_array(name, values))
     if array.ndim > 1 or not array.size or array.dtype.kind not in "uif":
         raise ValueError(f"{name} must be one or more numbers, not {values!r}")
     if not np.isfinite(array).all():
