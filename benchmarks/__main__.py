@@ -17,6 +17,7 @@ SUITES = [
     "corrections",
     "sizes",
     "scaling",
+    "scaling.files",
     "matting",
     "saliency",
     "stereo",

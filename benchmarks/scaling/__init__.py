@@ -57,10 +57,13 @@ def all_scenes(kinds=KINDS):
 
 
 def run():
-    rows, scenes = [], all_scenes()
+    """The tenfold size is tried on the photograph, and on the kind that is otherwise slowest."""
+    rows, scenes = [], {(scene.kind, scene.pixels): scene for scene in all_scenes()}
     for name, prepare in calls().items():
-        found = figures(prepare, scenes)
-        slowest = max(KINDS, key=lambda kind: found[kind, TENFOLD][0])
+        found = figures(prepare, [scenes["photo", TINY], *(scenes[kind, USUAL] for kind in KINDS)])
+        slowest = max(KINDS, key=lambda kind: found[kind, USUAL][0])
+        for kind in {"photo", slowest}:
+            found[kind, TENFOLD] = measure(prepare, scenes[kind, TENFOLD])
         peak = max(grown for _, grown in found.values())
         photo = [ms(found["photo", pixels][0]) for pixels in (TINY, USUAL, TENFOLD)]
         worst = [ms(found[slowest, pixels][0]) for pixels in (USUAL, TENFOLD)]

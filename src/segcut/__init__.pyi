@@ -5,7 +5,6 @@ from . import (
     flow,
     io,
     learned,
-    matting,
     metrics,
     mrf,
     opencv,
@@ -16,23 +15,26 @@ from .methods.active_contour import active_contour
 from .methods.cluster_pixels import cluster_pixels
 from .methods.entropy_cut import entropy_cut
 from .methods.grabcut import grabcut
-from .methods.match_shape import match_shape
+from .methods.match_shape import ShapeMatch, match_shape
 from .methods.normalized_cut import normalized_cut
 from .methods.one_cut import one_cut
-from .methods.regions import regions
+from .methods.regions import Regions, regions
 from .methods.salient_object import salient_object
 from .methods.segment import segment
 from .methods.segmentation import Segmentation, Status
 from .methods.separate_colors import separate_colors
-from .methods.stereo_foreground import stereo_foreground
+from .methods.stereo_foreground import StereoSegmentation, stereo_foreground
 from .methods.suggest_box import suggest_box
 from .methods.uncertainty import uncertainty
 from .selection import Selection
 
 __all__ = [
+    "Regions",
     "Segmentation",
     "Selection",
+    "ShapeMatch",
     "Status",
+    "StereoSegmentation",
     "active_contour",
     "appearance",
     "batch",
@@ -45,7 +47,6 @@ __all__ = [
     "io",
     "learned",
     "match_shape",
-    "matting",
     "metrics",
     "mrf",
     "normalized_cut",

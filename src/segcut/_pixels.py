@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array, finite_array
+
 MAX_PIXELS = 500_000_000
+_MOST_UNEVEN = 1e6  # Between the spacings of two axes.
 _FEW_CHANNELS = 16
 
 
@@ -58,7 +61,7 @@ def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
         return image
     if getattr(image, "mode", None) in ("P", "PA", "CMYK"):  # Pillow's, whose values are not RGB.
         image = image.convert("RGB")  # type: ignore[union-attr]
-    array, steps = np.asarray(image), _relative_spacing(spacing)
+    array, steps = as_array("image", image), _relative_spacing(spacing)
     if array.dtype.kind not in "buif":
         raise ValueError(f"image must be an array of real numbers, not of {array.dtype}")
     if array.ndim == len(steps):
@@ -80,9 +83,11 @@ def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
 def _relative_spacing(spacing: Sequence[float] | None) -> tuple[float, ...]:
     if spacing is None:
         return (1.0, 1.0)
-    steps = np.asarray(spacing, float)
-    if steps.shape not in ((2,), (3,)) or not np.all((steps > 0) & np.isfinite(steps)):
+    steps = finite_array("spacing", spacing).astype(float)
+    if steps.shape not in ((2,), (3,)) or steps.min() <= 0:
         raise ValueError(f"spacing must be 2 or 3 positive numbers, not {spacing!r}")
+    if steps.max() > _MOST_UNEVEN * steps.min():
+        raise ValueError(f"spacing {spacing!r} differs by more than {_MOST_UNEVEN:,.0f} times")
     return tuple((steps / steps.min()).tolist())
 
 

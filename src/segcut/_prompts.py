@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
+
 UNMARKED, BACKGROUND, FOREGROUND = 0, 1, 2
 MAX_LABEL = 63  # Of further objects. Larger values are more likely the shades of a mask.
 
@@ -42,7 +44,7 @@ def _ends(box: Any, shape: tuple[int, ...]) -> list[list[float]]:
             ends = [[y0, y1], [x0, x1]]
         if len(ends) == len(shape) and np.isfinite(ends).all():
             return ends
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     corners = "four numbers (x0, y0, x1, y1) or " if len(shape) == 2 else ""
     raise ValueError(f"box must be {corners}{len(shape)} slices, not {box!r}")
@@ -54,7 +56,7 @@ def as_seeds(
     """Check seeds, whose labels go up to `most`. None marks nothing."""
     if seeds is None:
         return np.zeros(shape, np.uint8)
-    array = np.asarray(seeds)
+    array = as_array("seeds", seeds)
     if array.shape != shape:
         raise ValueError(f"seeds has shape {array.shape}, but the image has shape {shape}")
     rule = "seeds must be 0 (unmarked), 1 (background) or 2 (foreground)"
@@ -76,7 +78,7 @@ def seeds_for(seeds: NDArray[np.uint8], label: int) -> NDArray[np.uint8]:
 
 def as_prior(prior: ArrayLike, ndim: int) -> NDArray[np.float32]:
     """Check a mask or probabilities, and return them from 0 to 1 at their own resolution."""
-    array = np.asarray(prior)
+    array = as_array("prior", prior)
     if array.ndim != ndim or not array.size or array.dtype.kind not in "buif":
         raise ValueError(
             f"prior must be a {ndim}-D array of numbers, not {array.shape} {array.dtype}"

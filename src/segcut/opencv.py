@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut._pixels import Pixels, as_pixels
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, as_window, inside_frame, mask_of
 from segcut.appearance import GaussianMixture
 from segcut.features.color import palette_of
-from segcut.flow._checks import as_array
 from segcut.methods.grabcut import Side, alternate
 from segcut.mrf import Contrast, Solver
 

@@ -15,9 +15,9 @@ BOX = "--box", "12,4,48,36"
     "options",
     [
         ("--method", "one-cut", "--overlap", "js", "--pieces", 3, "--separation", 0.8, *BOX),
-        ("--method", "one-cut", "--overlap", "gmm", "--groups", 6, *BOX),
+        ("--method", "one-cut", "--overlap", "gmm", "--clusters", 6, *BOX),
         ("--method", "one-cut", "--truncation", 0.8, "--bins", 16, *BOX),
-        ("--method", "one-cut", "--features", "features.NPY", "--groups", 4, *BOX),
+        ("--method", "one-cut", "--features", "features.NPY", "--clusters", 4, *BOX),
         ("--method", "one-cut", "--features", "map.png", *BOX),
         ("--method", "entropy", "--optimizer", "trust-region", *BOX),
         ("--method", "active-contour", *BOX),

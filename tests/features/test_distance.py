@@ -5,7 +5,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from segcut import flow
 from segcut._pixels import as_pixels
-from segcut.features import barrier_distance, changes, geodesic_distance
+from segcut.features.distance import barrier_distance, changes, geodesic_distance
 
 
 @pytest.mark.parametrize("shape", [(9, 12), (1, 7), (7, 1), (4, 5, 6)])

@@ -3,8 +3,7 @@ import pytest
 from skimage import transform
 
 from segcut._pixels import as_pixels
-from segcut.features import Cells
-from segcut.features.scale import resize
+from segcut.features.scale import Cells, resize
 
 
 @pytest.mark.parametrize("channels", [(), (3,)])

@@ -207,7 +207,7 @@ OPTIONS = {
         "overlap": choices("chi2", "bhattacharyya", "js", "gmm"),
         "pieces": counts(1, 4),
         "truncation": numbers(0, 1),
-        "groups": counts(1, 6),
+        "clusters": counts(1, 6),
     },
     "grabcut": {"appearance": choices(*appearance.MODELS), "iterations": counts(1, 3)},
     "entropy_cut": {

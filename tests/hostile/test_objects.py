@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import segcut
 from segcut._pixels import as_pixels
-from segcut.features import Cells
+from segcut.features.scale import Cells
 from segcut.methods.stages.refine import refine
 from tests.hostile.strategies import (
     EXTREMES,

@@ -10,7 +10,7 @@ BOX = (12, 4, 48, 36)
 
 @pytest.mark.parametrize("overlap", ["chi2", "bhattacharyya", "js", "gmm"])
 def test_each_overlap_finds_the_square(toy, square, overlap):
-    result = segcut.one_cut(toy, BOX, overlap=overlap, bins=16, groups=8)
+    result = segcut.one_cut(toy, BOX, overlap=overlap, bins=16, clusters=8)
     assert np.array_equal(result.mask, square)
     assert list(result.terms) == ["ballooning", "overlap", "smoothness"]
 
@@ -29,7 +29,7 @@ def test_truncation_lowers_the_overlap_and_keeps_the_square(toy, square):
 def test_features_find_what_colours_cannot(square, form):
     vectors = np.random.default_rng(0).normal(size=(40, 60, 20)) + 3 * square[..., None]
     features = {"labels": square * 7, "vectors": vectors, "coarse vectors": vectors[::2, ::2]}[form]
-    result = segcut.one_cut(np.zeros((40, 60)), BOX, features=features, groups=6, smoothness=0.5)
+    result = segcut.one_cut(np.zeros((40, 60)), BOX, features=features, clusters=6, smoothness=0.5)
     assert np.array_equal(result.mask, square)
 
 

@@ -6,10 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_count
+from segcut._arguments import checked_count, finite_array
 from segcut.appearance.model import Appearance, as_colors, as_weights
 from segcut.flow._runs import runs
-from segcut.mrf._costs import finite_array
 
 Floats = NDArray[np.float64]
 

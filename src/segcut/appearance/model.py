@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut.flow._checks import as_array
+from segcut._arguments import as_array
 
 _BRIGHTEST = 255.99  # Anything more could round up into a bin that is not there.
 _MAX_WEIGHT = 1e20  # Sums stay within float32.

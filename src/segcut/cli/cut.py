@@ -46,7 +46,7 @@ _SETTINGS = (
     option("--overlap", "NAME", "one-cut: l1, chi2, bhattacharyya, js or gmm."),
     option("--pieces", "N", "one-cut: straight pieces that stand for a curved overlap."),
     option("--truncation", "X", "one-cut: cap a bin's overlap, from 0 to 1."),
-    option("--groups", "N", "one-cut: feature groups or mixture components."),
+    option("--clusters", "N", "one-cut: feature groups or mixture components."),
     option("--optimizer", "NAME", "entropy: parametric, dual, trust-region or auxiliary."),
     option("--appearance", "NAME", "grabcut: gmm, gaussian, histogram, parzen or knn."),
 )

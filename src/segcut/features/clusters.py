@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut._jit import inline, kernel, uintp
-from segcut.flow._checks import as_array
 from segcut.mrf import Binning
 
 MAX_CLUSTERS = 4096

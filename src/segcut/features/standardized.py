@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut.mrf.energy import finite_array
+from segcut._arguments import finite_array
 
 _SAMPLES = 1000  # For the principal axes.
 

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut._pixels import Pixels, as_pixels
 from segcut.features.color import principal_colors
 from segcut.features.disparity import Disparity, match_views, survey
 from segcut.features.matching import pixelwise_cost
 from segcut.flow import Progress
-from segcut.flow._checks import as_array
 
 Span = tuple[int, int]
 """The least and the greatest disparity, both included."""

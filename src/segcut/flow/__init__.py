@@ -3,7 +3,7 @@
 from segcut.flow.graph import Cut, Graph, min_cut
 from segcut.flow.lattice import Lattice, LatticeCut
 from segcut.flow.neighbours import lattice_edges, lattice_steps
-from segcut.flow.network import Network, Progress
+from segcut.flow.network import Progress
 from segcut.flow.terminals import cut_between
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Graph",
     "Lattice",
     "LatticeCut",
-    "Network",
     "Progress",
     "cut_between",
     "lattice_edges",

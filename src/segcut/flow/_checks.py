@@ -6,25 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut.flow.network import MAX_EDGES, MAX_NODES
-
-
-def as_array(name: str, values: ArrayLike, most: float = math.inf) -> NDArray[Any]:
-    """Convert without a copy, and refuse more than `most` values."""
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise ValueError(f"{name} must be an array, but its rows differ in length") from None
-    if array.size > most:
-        raise ValueError(f"{name} has {array.size:,} values; the limit is {most:,}")
-    return array
-
-
-def broadcast(name: str, values: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
-    try:
-        return np.broadcast_to(values, shape)
-    except ValueError:
-        raise ValueError(f"{name} has shape {values.shape}, but {shape} is needed") from None
 
 
 def sides(shape: Any) -> tuple[int, ...]:

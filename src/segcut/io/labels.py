@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segcut._arguments import as_array
 from segcut._display import PALETTE
 from segcut.io._arrays import is_grey, packed
 from segcut.io.outputs import atomic_write
@@ -16,7 +17,7 @@ from segcut.io.write import check_format, write_image
 
 def write_labels(path: str | PathLike[str], labels: ArrayLike) -> None:
     """Write (H, W) labels exactly. Up to 255, a PNG gets a palette, so that people can see them."""
-    array = np.asarray(labels)
+    array = as_array("labels", labels)
     if array.ndim != 2 or not array.size or array.dtype.kind not in "bui" or array.min() < 0:
         raise ValueError(f"labels must be (H, W) integers from 0, not {array.shape} {array.dtype}")
     array = array.astype(np.min_scalar_type(int(array.max())))

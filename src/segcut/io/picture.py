@@ -8,7 +8,7 @@ import numpy as np
 from segcut._display import as_png, shown_part
 from segcut._pixels import MAX_PIXELS
 from segcut._prompts import BACKGROUND, confined
-from segcut.matting import cut_layers, lay_on
+from segcut.matting.layers import cut_layers, lay_on
 from segcut.methods.segmentation import Segmentation
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut._display import PALETTE
 from segcut._prompts import MAX_LABEL, Box, as_seeds, as_window, bounding_window
 from segcut.features.masks import grow
@@ -75,7 +76,7 @@ def overlay_labels(pixels: ArrayLike, labels: ArrayLike) -> NDArray[np.uint8]:
 
 def displayable(pixels: ArrayLike) -> NDArray[np.uint8]:
     """The first three channels, or the first as grey if there are fewer, in 8 bits."""
-    array = np.asarray(pixels)
+    array = as_array("pixels", pixels)
     if array.ndim not in (2, 3) or not array.size or array.dtype.kind not in "buif":
         raise ValueError(f"pixels must be an image of numbers, not {array.shape} {array.dtype}")
     array = np.atleast_3d(array)

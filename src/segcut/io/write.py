@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from segcut._arguments import as_array
 from segcut.io.outputs import atomic_write
 from segcut.io.picture import Picture, profile_for
 
@@ -125,7 +126,7 @@ def write_image(
 def write_mask(path: str | PathLike[str], mask: np.ndarray) -> None:
     """Write an (H, W) mask as 8-bit grey: 255 where it is true and 0 elsewhere."""
     check_format(path, mask=True)
-    array = np.asarray(mask)
+    array = as_array("mask", mask)
     if array.ndim != 2 or not array.size or array.dtype.kind not in "buif":
         raise ValueError(f"mask must be (H, W) booleans, not {array.shape} {array.dtype}")
     write_image(path, Picture(array.astype(bool, copy=False) * np.uint8(255)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut._pixels import MAX_PIXELS
 from segcut._prompts import bounding_window, widened, within
 from segcut.matting._samples import cast, full_scale, real_type
@@ -51,7 +52,7 @@ def cutout(
     >>> (cutout(image, image[..., 0] > 127)[0, 7:9] / 255).round(1).tolist()
     [[1.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 0.6]]
     """
-    array = np.asarray(image)
+    array = as_array("image", image)
     if array.ndim < 2 or array.shape[2:] not in [(), (1,), (2,), (3,), (4,)]:
         raise ValueError(f"image must be grey or RGB, with or without alpha, not {array.shape}")
     array = np.atleast_3d(array)
@@ -91,7 +92,7 @@ def cut_layers(
 
 def lay_on(pixels: NDArray, alpha: NDArray | None, background: Sequence[int]) -> NDArray:
     """Lay (H, W, C) pixels on a colour from 0 to 255. Grey stays grey unless that has a hue."""
-    color = np.asarray(background)
+    color = as_array("background", background)
     if color.shape != (3,) or not all(value in range(256) for value in color.tolist()):
         raise ValueError(f"background must be (red, green, blue) from 0 to 255, not {background!r}")
     if alpha is None:
@@ -163,7 +164,7 @@ def _check_image(pixels: NDArray, alpha: NDArray | None) -> None:
 
 
 def _as_mask(mask: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    array = np.asarray(mask)
+    array = as_array("mask", mask)
     if array.shape != shape:
         raise ValueError(f"mask has shape {array.shape}, but the image has shape {shape}")
     if array.dtype == bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_count
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     FOREGROUND,
@@ -27,7 +27,6 @@ from segcut.methods._level_set import LevelSet
 from segcut.methods._nearest import nearest_seeds
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning
-from segcut.mrf._costs import term_weight
 
 _STEPS = 10  # Of the flow, between updates of the histograms.
 _MAX_STIFFNESS = 1e30  # Keeps the flow finite in float32. Far less already outweighs all else.
@@ -82,7 +81,7 @@ def active_contour(
     >>> int(active_contour(image, (5, 5, 30, 25)).mask.sum())
     150
     """
-    pixels, smoothness = as_pixels(image, spacing), term_weight("smoothness", smoothness)
+    pixels, smoothness = as_pixels(image, spacing), checked_weight("smoothness", smoothness)
     iterations = checked_count("iterations", iterations)
     marks, colors = as_seeds(seeds, pixels.shape), Binning(color_bins(pixels, bins))
     window = box_for(box, marks)

@@ -5,14 +5,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from segcut._arguments import checked_choice, checked_count
+from segcut._arguments import as_array, checked_choice, checked_count
 from segcut._pixels import Image, as_pixels
 from segcut.features.clusters import MAX_CLUSTERS, Points
 from segcut.features.kmeans import kmeans_of
 from segcut.features.mean_shift import mean_shift_of
 from segcut.features.per_pixel import FeatureNames, pixel_features
 from segcut.flow import Progress
-from segcut.flow._checks import as_array
 from segcut.flow.network import part_of
 from segcut.methods.segmentation import Segmentation, Status
 

@@ -6,14 +6,13 @@ from functools import partial
 from numpy.typing import ArrayLike
 
 from segcut import mrf
-from segcut._arguments import checked_choice
+from segcut._arguments import checked_choice, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import FOREGROUND, Box, as_seeds, box_for, confined, mask_of
 from segcut.features import color_bins
 from segcut.flow import Progress
 from segcut.methods._nearest import nearest_seeds
 from segcut.methods.segmentation import Segmentation, Status
-from segcut.mrf._costs import term_weight
 
 OPTIMIZERS: dict[str, Callable[..., mrf.Minimum]] = {
     "parametric": mrf.parametric_search,
@@ -63,7 +62,7 @@ def entropy_cut(
     if (window := box_for(box, fixed)) is not None:
         fixed = confined(fixed, mask_of(window, pixels.shape))
 
-    boundary = mrf.Contrast(pixels, weight=term_weight("smoothness", smoothness))
+    boundary = mrf.Contrast(pixels, weight=checked_weight("smoothness", smoothness))
     energy = mrf.Entropy(color_bins(pixels, bins)) + boundary
     if window is None and minimize in (mrf.trust_region, mrf.auxiliary_cuts):
         minimize = partial(minimize, start=nearest_seeds(fixed, pixels.spacing) == FOREGROUND)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_count
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     BACKGROUND,
@@ -28,7 +28,6 @@ from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast, Minimum, Solver
-from segcut.mrf._costs import term_weight
 
 _MARGIN = 0.1  # The background is learnt this far around the box, as a share of its longest side.
 _SETTLED = 0.002  # A cut that relabels no more than this share of the object has converged.
@@ -82,7 +81,7 @@ def grabcut(
     iterations = checked_count("iterations", iterations)
     region, window, fixed = _prompt(pixels.shape, box, seeds)
     nearby = pixels[region]
-    boundary = Contrast(nearby, weight=term_weight("smoothness", smoothness))
+    boundary = Contrast(nearby, weight=checked_weight("smoothness", smoothness))
 
     palette, colors = palette_of(nearby)
     background = Side.fitted(model, colors, palette.count(fixed == BACKGROUND))

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import BACKGROUND, as_seeds
-from segcut.features import Cells, color_bins
+from segcut.features import color_bins
 from segcut.features.masks import grow
+from segcut.features.scale import Cells
 from segcut.flow import Progress
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.methods.shapes.poses import Pose, View, as_template, default_step, views_of

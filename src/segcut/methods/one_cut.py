@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_choice, checked_count
+from segcut._arguments import checked_choice, checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import (
     BACKGROUND,
@@ -31,13 +31,12 @@ from segcut.flow.network import part_of
 from segcut.learned.dino import as_features
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast, Energy, HigherOrder, Overlap, Solver, Term, Unary
-from segcut.mrf._costs import term_weight
 from segcut.mrf.overlap import MEASURES
 from segcut.mrf.potts import PottsEnergy, present
 
 _BOX_SEPARATION = 0.9  # The thesis's beta prime.
 _SEEDS_SEPARATION = 0.05  # The thesis gives none; larger ones shrink the object onto thin strokes.
-_GROUPS = 256
+_CLUSTERS = 256
 _NOVELTY = 0.7  # The weight of a network's features, beside a ballooning of 1.
 
 
@@ -53,7 +52,7 @@ def one_cut(
     pieces: int = 4,
     truncation: float = 1.0,
     features: ArrayLike | None = None,
-    groups: int | None = None,
+    clusters: int | None = None,
     spacing: Sequence[float] | None = None,
     progress: Progress | None = None,
 ) -> Segmentation:
@@ -89,9 +88,9 @@ def one_cut(
         As in `segcut.mrf.Overlap`.
     features : array or "dinov2", optional
         Separate these in place of the colours; see `segcut.features.feature_bins`. With a
-        box, one object and no `groups`, a network's features leave the colours' overlap in
+        box, one object and no `clusters`, a network's features leave the colours' overlap in
         place, and add a term that favours whatever is unlike everything outside the box.
-    groups : int, optional
+    clusters : int, optional
         How many groups of `features`, or mixture components, take the place of the bins (256).
     spacing : sequence of float, optional
         The distance between voxels along each axis.
@@ -109,22 +108,22 @@ def one_cut(
     fixed = as_seeds(seeds, pixels.shape, MAX_LABEL)
     window = box_for(box, fixed)
     if separation is not None:
-        separation = term_weight("separation", separation)
-    count = checked_count("groups", _GROUPS if groups is None else groups)
+        separation = checked_weight("separation", separation)
+    count = checked_count("clusters", _CLUSTERS if clusters is None else clusters)
     checked_choice("overlap", overlap, (*MEASURES, "gmm"))
     separate: Callable[..., Term]
     patches = None
     if overlap == "gmm":
-        if features is not None or term_weight("truncation", truncation) != 1:
+        if features is not None or checked_weight("truncation", truncation) != 1:
             raise ValueError("overlap 'gmm' takes no features and no truncation")
         separate = partial(
             _soft_overlap,
-            *mixture_components(pixels, checked_count("groups", count, MAX_COMPONENTS)),
+            *mixture_components(pixels, checked_count("clusters", count, MAX_COMPONENTS)),
         )
     else:
         features = None if features is None else as_features(features, pixels)
         one_in_box = window is not None and fixed.ndim == 2 and fixed.max() <= FOREGROUND
-        if features is not None and groups is None and one_in_box and are_patches(features):
+        if features is not None and clusters is None and one_in_box and are_patches(features):
             patches, features = Patches(as_feature_grid(features)), None
         binning = Binning(
             color_bins(pixels, bins)
@@ -132,7 +131,7 @@ def one_cut(
             else feature_bins(features, fixed.shape, count)
         )
         separate = partial(Overlap, binning, measure=overlap, pieces=pieces, truncation=truncation)
-    boundary = Contrast(pixels, weight=term_weight("smoothness", smoothness))
+    boundary = Contrast(pixels, weight=checked_weight("smoothness", smoothness))
 
     in_box = np.zeros(pixels.shape, bool) if window is None else mask_of(window, pixels.shape)
     if window is None:

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage, special
 
-from segcut._arguments import checked_count
+from segcut._arguments import checked_count, checked_weight
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import MAX_LABEL
-from segcut.features import Cells, color_bins
+from segcut.features import color_bins
 from segcut.features.kmeans import kmeans
+from segcut.features.scale import Cells
 from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.methods.hierarchy.basins import snapped
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.mrf import Binning, Contrast
-from segcut.mrf._costs import term_weight
 from segcut.mrf.balance import JS_IN_NATS
 from segcut.mrf.potts import Labels, PottsEnergy, present
 
@@ -53,7 +53,7 @@ def separate_colors(
     pixels, count = as_pixels(image, spacing), checked_count("n_segments", n_segments, MAX_LABEL)
     cells = Cells.at_most(pixels, _CELLS)
     coarse = cells.shrink(pixels)
-    boundary = Contrast(coarse, weight=term_weight("smoothness", smoothness))
+    boundary = Contrast(coarse, weight=checked_weight("smoothness", smoothness))
     energy = PottsEnergy(boundary, Binning(color_bins(coarse, bins)), JS_IN_NATS)
 
     def score(labels: Labels) -> dict[str, float]:

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from segcut._arguments import checked_choice, checked_weight
 from segcut._pixels import Pixels
 from segcut.appearance import MODELS, Appearance, as_appearance
-from segcut.features import Cells, color_bins
+from segcut.features import color_bins
 from segcut.features.color import palette_of
+from segcut.features.scale import Cells
 from segcut.features.stereo_pair import Span, StereoPair
 from segcut.flow import Progress
 from segcut.flow.network import part_of

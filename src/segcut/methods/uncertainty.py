@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from segcut._arguments import as_array
 from segcut._pixels import Image, Pixels, as_pixels
 from segcut._prompts import Box, Window, as_window, bounding_window, inside_frame, mask_of, within
 from segcut.features.masks import Mask
@@ -41,7 +42,7 @@ def uncertainty(image: Image, mask: ArrayLike, box: Box | None = None) -> float:
     >>> [round(uncertainty(image, mask, (9, 9, 71, 51)), 1) for mask in (right, half)]
     [0.0, 0.8]
     """
-    pixels, mask = as_pixels(image), np.asarray(mask)
+    pixels, mask = as_pixels(image), as_array("mask", mask)
     if mask.shape != pixels.shape:
         raise ValueError(f"mask has shape {mask.shape}, but the image has shape {pixels.shape}")
     window = bounding_window(as_mask("mask", mask)) if box is None else as_window(box, mask.shape)

@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array, finite_array
 from segcut._pixels import MAX_PIXELS
-from segcut.flow._checks import as_array
-from segcut.mrf.energy import finite_array
 
 Score = TypeVar("Score")
 People = ArrayLike | Sequence[ArrayLike]

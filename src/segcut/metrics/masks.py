@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segcut._arguments import checked_weight
+from segcut._arguments import as_array, checked_weight
 from segcut._prompts import Box, as_window
-from segcut.flow._checks import as_array
 from segcut.metrics._checks import as_mask
 from segcut.metrics.counts import Counts, f_measure
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from segcut._arguments import broadcast
 from segcut._prompts import UNMARKED, bounding_window
-from segcut.flow._checks import broadcast
 
 # Listed edges take about four times the time and memory of a lattice's, a node.
 _LEAST_LATTICE_FILL = 1 / 4

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import checked_weight
 from segcut.flow._checks import sides
-from segcut.mrf._costs import term_weight
 from segcut.mrf.binning import Binning
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Energy, Term
@@ -63,7 +63,7 @@ class Balance(HardTerm):
         self, shape: tuple[int, ...], *, weight: float = 1.0, name: str = "balance"
     ) -> None:
         self.name, self.shape = name, sides(shape)
-        self.weight, self._pixels = term_weight("weight", weight), math.prod(self.shape)
+        self.weight, self._pixels = checked_weight("weight", weight), math.prod(self.shape)
 
     def score(self, mask: NDArray[np.bool_]) -> float:
         return float(self._of_size(np.count_nonzero(mask)))

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array
 from segcut._jit import kernel, uintp
 from segcut._pixels import MAX_PIXELS
-from segcut.flow._checks import as_array
 from segcut.flow._runs import runs
 
 _MAX_DIRECT = 1 << 20  # Keys below this can index a table themselves.

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import finite_array
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, Window
 from segcut.flow._checks import node_ids
 from segcut.flow.neighbours import Step, flat_offset, pairs_where
 from segcut.flow.network import Network
 from segcut.mrf import _fold
-from segcut.mrf._costs import finite_array
 from segcut.mrf._layout import Layout
 from segcut.mrf._units import Units, usual_size
 from segcut.mrf.binning import Binning

@@ -13,7 +13,6 @@ from segcut._jit import float32, inline, kernel, summing_kernel, uintp
 from segcut._pixels import Image, as_pixels
 from segcut._prompts import Window
 from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices, pairs_where
-from segcut.mrf._costs import term_weight
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
 
@@ -56,7 +55,7 @@ class Contrast(Term):
         name: str = "smoothness",
     ) -> None:
         self.name = name
-        self.weight, self.floor = term_weight("weight", weight), term_weight("floor", floor)
+        self.weight, self.floor = checked_weight("weight", weight), checked_weight("floor", floor)
         self.largest = self.weight * (1 + self.floor)
         self.pixels = as_pixels(image, spacing)
         self.shape = self.pixels.shape

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import finite_array
 from segcut._display import labels_as_png
 from segcut._prompts import FOREGROUND, as_seeds
 from segcut.flow import Progress
-from segcut.mrf._costs import finite_array as finite_array
 from segcut.mrf.builder import Builder
 
 

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import as_array, broadcast, finite_array
 from segcut._pixels import MAX_PIXELS
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED
-from segcut.flow._checks import as_array, broadcast
-from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import checked_choice, checked_count, checked_weight
-from segcut.mrf._costs import term_weight
 from segcut.mrf.binning import Binning
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
@@ -63,7 +62,7 @@ class Overlap(Term):
         name: str = "overlap",
     ) -> None:
         self.name = name
-        self.weight = term_weight("weight", weight)
+        self.weight = checked_weight("weight", weight)
         if not 0 < checked_weight("truncation", truncation) <= 1:
             raise ValueError(f"truncation must be above 0 and at most 1, not {truncation!r}")
         self._corners, self._heights = _profile(

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import finite_array
 from segcut.flow import _checks
 from segcut.flow._runs import runs
 from segcut.flow.network import MAX_NODES
-from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
 

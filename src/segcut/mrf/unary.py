@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import finite_array
 from segcut._pixels import MAX_PIXELS
-from segcut.mrf._costs import finite_array
 from segcut.mrf.builder import Builder
 from segcut.mrf.energy import Term
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from segcut.flow._checks import as_array
+from segcut._arguments import as_array
 from segcut.mrf import Binning
 from segcut.spectral._coarsen import Floats, Level
 from segcut.spectral._eigensolver import Effort, lowest_eigenpairs

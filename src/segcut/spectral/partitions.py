@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_choice, checked_count
+from segcut._arguments import as_array, checked_choice, checked_count
 from segcut.flow import Progress
-from segcut.flow._checks import as_array
 from segcut.mrf import Binning
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._rotation import rotated_labels

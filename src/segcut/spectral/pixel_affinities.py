@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from segcut._arguments import checked_weight
+from segcut._arguments import as_array, checked_weight
 from segcut._pixels import Image, as_pixels
-from segcut.flow._checks import as_array
 from segcut.flow.neighbours import Step, flat_offset, lattice_steps, pair_slices
 from segcut.spectral._long_calls import interruptible
 from segcut.spectral.graph import check_entries

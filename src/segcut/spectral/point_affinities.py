@@ -8,9 +8,8 @@ from scipy import sparse
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from segcut._arguments import checked_count, checked_weight
+from segcut._arguments import as_array, checked_count, checked_weight
 from segcut.features.clusters import checked_points
-from segcut.flow._checks import as_array
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._long_calls import interruptible
 from segcut.spectral.graph import MAX_ENTRIES, check_entries

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import checked_choice
+from segcut._arguments import as_array, checked_choice
 from segcut._pixels import MAX_PIXELS, Image, Pixels, as_pixels
 from segcut._prompts import whole
 from segcut.features.color import principal_colors
@@ -16,7 +16,6 @@ from segcut.features.saliency.filters import saliency_filters
 from segcut.features.saliency.frequency_tuned import frequency_tuned
 from segcut.features.saliency.histogram_contrast import histogram_contrast
 from segcut.features.scale import resize
-from segcut.flow._checks import as_array
 
 __all__ = ["saliency_map"]
 

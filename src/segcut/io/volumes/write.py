@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from segcut._arguments import as_array
 from segcut.io.folders import is_folder
 from segcut.io.outputs import check_outputs
 from segcut.io.volumes.read import format_named
@@ -43,7 +44,7 @@ def write_volume_mask(path: str | PathLike[str], mask: np.ndarray, like: Volume)
 
 def write_volume_labels(path: str | PathLike[str], labels: np.ndarray, like: Volume) -> None:
     """Like `write_volume_mask`, for labels from 0 to 255, which are stored as they are."""
-    array = np.asarray(labels)
+    array = as_array("labels", labels)
     is_small = array.size and array.dtype.kind in "buif" and 0 <= array.min() <= array.max() < 256
     if not (is_small and np.array_equal(small := array.astype(np.uint8), array)):
         raise ValueError("labels must be whole numbers from 0 to 255")

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 from skimage import transform
 
+from segcut._arguments import as_array
 from segcut._pixels import MAX_PIXELS
 from segcut._prompts import bounding_window, whole
 from segcut.features.masks import Mask
 from segcut.features.scale import resize
-from segcut.flow._checks import as_array
 
 MAX_VIEWS = 2_000
 MAX_POSES = 20_000_000

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from segcut._jit import float32, int64, kernel, uintp
 from segcut._pixels import Pixels
 from segcut._prompts import FOREGROUND, UNMARKED
-from segcut.flow import Network, lattice_steps
+from segcut.flow import lattice_steps
+from segcut.flow.network import Network
 from segcut.methods.stages.scene import Odds
 from segcut.mrf import Minimum
 

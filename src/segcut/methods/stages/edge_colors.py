@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from segcut._pixels import Pixels
 from segcut.appearance import Parzen
-from segcut.features import OpponentColors, color_bins
+from segcut.features import color_bins
+from segcut.features.color import OpponentColors
 from segcut.features.masks import Mask, grow
 from segcut.methods.stages.scene import MOST_ODDS, Odds
 

@@ -16,8 +16,9 @@ from segcut._prompts import (
     whole,
     within,
 )
-from segcut.features import Cells, principal_colors
+from segcut.features import principal_colors
 from segcut.features.masks import Mask
+from segcut.features.scale import Cells
 from segcut.learned import sam
 from segcut.methods.stages.refine import fixed_outside, refine
 from segcut.mrf import Contrast, Minimum, Unary

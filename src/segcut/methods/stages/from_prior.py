@@ -16,9 +16,8 @@ from segcut._prompts import (
     other_axes,
     widened,
 )
-from segcut.features import Cells
 from segcut.features.masks import Mask, grow, parts
-from segcut.features.scale import resize
+from segcut.features.scale import Cells, resize
 from segcut.methods.stages.correct import correct
 from segcut.methods.stages.refine import refine
 from segcut.methods.stages.scene import Scene

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut.features import changes
+from segcut.features.distance import changes
 from segcut.features.superpixels import Superpixels, slic
 from segcut.methods.stages.scene import Scene
 from segcut.methods.stages.texture import texture

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from segcut._pixels import Pixels
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED
-from segcut.features import Cells
 from segcut.features.masks import Mask, grow
+from segcut.features.scale import Cells
 from segcut.methods.stages.band import cut_band
 from segcut.methods.stages.edge_colors import ColorTable, Surroundings
 from segcut.methods.stages.scene import shrink_seeds

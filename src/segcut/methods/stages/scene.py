@@ -10,15 +10,11 @@ from numpy.typing import NDArray
 from segcut._pixels import Pixels
 from segcut._prompts import BACKGROUND, FOREGROUND, UNMARKED, Window, widened
 from segcut.appearance import Parzen
-from segcut.features import (
-    Cells,
-    OpponentColors,
-    barrier_distance,
-    changes,
-    geodesic_distance,
-    principal_colors,
-)
+from segcut.features import principal_colors
+from segcut.features.color import OpponentColors
+from segcut.features.distance import barrier_distance, changes, geodesic_distance
 from segcut.features.masks import Mask, frame_of, parts
+from segcut.features.scale import Cells
 from segcut.mrf import Contrast
 
 Odds = NDArray[np.floating[Any]]

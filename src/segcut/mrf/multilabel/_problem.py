@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import finite_array
 from segcut._jit import kernel, uintp
 from segcut.flow import _checks
 from segcut.flow._runs import runs
 from segcut.flow.neighbours import lattice_edges, lattice_steps, pair_slices
-from segcut.mrf._costs import finite_array
 
 Labels = NDArray[np.int32]
 Floats = NDArray[np.float64]
