@@ -12,7 +12,7 @@ MAX_COST = 1e100  # Products and sums of such numbers stay finite.
 
 def checked_count(name: str, count: int, most: float = np.inf) -> int:
     """Check a number of things, such as iterations."""
-    if not isinstance(count, int | np.integer) or not 1 <= count <= most:
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= most:
         allowed = ", 1 or more" if most == np.inf else f" from 1 to {most:,}"
         raise ValueError(f"{name} must be a whole number{allowed}, not {count!r}")
     return int(count)

@@ -174,7 +174,7 @@ def bounding_window(mask: NDArray[np.bool_], margin: int = 0) -> Window:
     """The smallest window that holds `mask` with a margin, clipped. It is empty if the mask is."""
     window = []
     for axis in range(mask.ndim):
-        (held,) = mask.any(axis=other_axes(mask, axis)).nonzero()
+        (held,) = np.nonzero(mask.any(axis=other_axes(mask, axis)))
         if not held.size:
             return (slice(0, 0),) * mask.ndim
         window.append(slice(int(held[0]), int(held[-1]) + 1))

@@ -230,3 +230,10 @@ def test_an_object_with_a_soft_outline_is_not_taken_for_noise():
     mask = segcut.salient_object(image.astype(np.uint8)).mask
     assert mask[distance < 20].all()
     assert not mask[distance > 58].any()
+
+
+@pytest.mark.parametrize("bars", [((15, 15), (0, 0)), ((0, 0), (25, 20))])
+@pytest.mark.parametrize("shade", [0, 255])
+def test_a_letterbox_changes_nothing(toy, square, bars, shade):
+    boxed = np.pad(toy, (*bars, (0, 0)), constant_values=shade)
+    assert np.array_equal(segcut.salient_object(boxed).mask, np.pad(square, bars))

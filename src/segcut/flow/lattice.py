@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segcut._arguments import broadcast
 from segcut.flow import _checks
 from segcut.flow._storage import Edges
 from segcut.flow.graph import Cut, Graph
@@ -93,9 +94,7 @@ class Lattice(Graph):
 
     def _on_edges(self, name: str, values: ArrayLike) -> list[NDArray[Any]]:
         """One flat array a step, with 0 where the step leaves the lattice."""
-        given = _checks.broadcast(
-            name, _checks.capacities(name, values), (len(self.steps), *self.shape)
-        )
+        given = broadcast(name, _checks.capacities(name, values), (len(self.steps), *self.shape))
         kept = np.zeros(given.shape, given.dtype)
         for k, step in enumerate(self.steps):
             inside, _ = pair_slices(step)

@@ -53,7 +53,7 @@ def cluster_pixels(
 
     Examples
     --------
-    >>> cluster_pixels(np.uint8([[200, 10, 12, 205]]), 2).labels.tolist()
+    >>> cluster_pixels([[200, 10, 12, 205]], 2).labels.tolist()
     [[1, 2, 2, 1]]
     """
     _check_choice(method, n_segments, bandwidth)

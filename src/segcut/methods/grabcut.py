@@ -27,7 +27,7 @@ from segcut.features.color import palette_of
 from segcut.flow import Progress
 from segcut.flow.network import part_of
 from segcut.methods.segmentation import Segmentation, Status
-from segcut.mrf import Binning, Contrast, Minimum, Solver
+from segcut.mrf import Binning, Contrast, Energy, Minimum, Solver
 
 _MARGIN = 0.1  # The background is learnt this far around the box, as a share of its longest side.
 _SETTLED = 0.002  # A cut that relabels no more than this share of the object has converged.
@@ -103,7 +103,7 @@ def grabcut(
 def alternate(
     sides: tuple["Side", "Side"],
     palette: Binning,
-    boundary: Contrast,
+    boundary: Energy,
     fixed: NDArray[np.uint8],
     *,
     iterations: int,

@@ -15,6 +15,7 @@ from segcut.flow import Progress
 from segcut.learned.dino import as_features
 from segcut.methods.segmentation import Segmentation, Status
 from segcut.methods.stages.from_frame import from_frame
+from segcut.methods.stages.letterbox import between_bars
 from segcut.methods.stages.refine import refine
 from segcut.methods.stages.scene import Scene, shrink_seeds
 from segcut.mrf import Contrast, Overlap, Unary
@@ -107,7 +108,9 @@ def _coarse_to_fine(
     if features is not None and len(pixels.shape) != 2:
         raise ValueError(f"features are for pictures, not for a volume of shape {pixels.shape}")
     cue = None if features is None else FeatureSaliency(as_features(features, pixels))
-    scene = Scene(pixels, whole(pixels.shape))
-    coarse = from_frame(scene, shrink_seeds(seeds, scene.cells), cue)
-    best = refine(scene.pixels, scene.cells, coarse, seeds)
-    return Segmentation(best.mask, best.energy, best.terms, Status.of(best.mask))
+    scene = Scene(pixels, whole(pixels.shape) if cue else between_bars(pixels))
+    marks, mask = seeds[scene.region], seeds == FOREGROUND
+    coarse = from_frame(scene, shrink_seeds(marks, scene.cells), cue)
+    best = refine(scene.pixels, scene.cells, coarse, marks)
+    mask[scene.region] = best.mask
+    return Segmentation(mask, best.energy, best.terms, Status.of(mask))

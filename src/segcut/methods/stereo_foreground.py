@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -122,5 +121,4 @@ def _with_colors(
     mask, (palette, colors) = energy.minimize().mask, palette_of(image)
     near, far = (Side.fitted(model, colors, palette.count(side)) for side in (mask, ~mask))
     sides, free = (near, far), np.zeros(image.shape, np.uint8)
-    rest: Any = energy  # It needs only an `Energy`, where GrabCut has a boundary.
-    return alternate(sides, palette, rest, free, iterations=_EM_ITERATIONS, progress=progress)[0]
+    return alternate(sides, palette, energy, free, iterations=_EM_ITERATIONS, progress=progress)[0]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import finite_array
+from segcut._arguments import broadcast, finite_array
 from segcut.flow import _checks
 from segcut.flow._runs import runs
 from segcut.flow.network import MAX_NODES
@@ -40,7 +40,7 @@ class Pairwise(Term):
         self.edges = _checks.edge_list(edges, MAX_NODES)
         given = {"e00": e00, "e01": e01, "e10": e10, "e11": e11}
         self.table = [
-            _checks.broadcast(key, finite_array(key, costs).astype(float), (len(self.edges),))
+            broadcast(key, finite_array(key, costs).astype(float), (len(self.edges),))
             for key, costs in given.items()
         ]
         for run in runs(len(self.edges)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segcut._arguments import finite_array
+from segcut._arguments import as_array, broadcast, finite_array
 from segcut._jit import kernel, uintp
 from segcut.flow import _checks
 from segcut.flow._runs import runs
@@ -52,7 +52,7 @@ class Problem:
         neighbours: int | None,
     ) -> "Problem":
         """Check the arguments of `minimize`. A lattice becomes a list of edges."""
-        costs = _checks.as_array("costs", costs, MAX_COSTS)
+        costs = as_array("costs", costs, MAX_COSTS)
         if costs.ndim < 2 or (edges is not None and costs.ndim > 2):
             needed = "(*lattice, labels)" if edges is None else "(nodes, labels) with edges"
             raise ValueError(f"costs must have shape {needed}, not {costs.shape}")
@@ -84,7 +84,7 @@ class Problem:
 
     def checked_labels(self, name: str, values: ArrayLike) -> Labels:
         """Return a flat copy of a caller's labelling."""
-        labels, count = _checks.as_array(name, values), len(self.distance)
+        labels, count = as_array(name, values), len(self.distance)
         if labels.shape != self.shape:
             raise ValueError(f"{name} has shape {labels.shape}, but {self.shape} is needed")
         if labels.size and labels.dtype.kind not in "bui":
@@ -135,7 +135,7 @@ def _floats(name: str, values: ArrayLike, *, or_infinite: bool = False) -> Float
 def _along(shape: tuple[int, ...], neighbours: int | None, weights: Floats) -> Floats:
     """A lattice's weights, in the order of `lattice_edges`."""
     steps = lattice_steps(len(shape), neighbours)
-    planes = _checks.broadcast("weights", weights, (len(steps), *shape))
+    planes = broadcast("weights", weights, (len(steps), *shape))
     return np.concatenate([planes[k][pair_slices(step)[0]].ravel() for k, step in enumerate(steps)])
 
 
