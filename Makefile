@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-learned lint bench chromium
+.PHONY: demo test test-learned lint bench fuzz chromium
 
 demo: .venv/.core
 	$(BIN)/segcut demo
@@ -20,6 +20,9 @@ lint: .venv/.dev
 
 bench: .venv/.bench chromium
 	$(BIN)/python -m benchmarks $(SUITES)
+
+fuzz: .venv/.dev
+	$(BIN)/python -m fuzz
 
 # The editor's tests drive a browser: one that is installed, Debian's, or else Playwright's own.
 chromium: .venv/.dev
