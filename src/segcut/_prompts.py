@@ -72,6 +72,8 @@ def as_seeds(
 
 def seeds_for(seeds: NDArray[np.uint8], label: int) -> NDArray[np.uint8]:
     """Seeds of two classes: one object against all else, or for the background, all objects."""
+    if label <= FOREGROUND and seeds.max() <= FOREGROUND:
+        return seeds
     is_object = seeds > BACKGROUND if label == BACKGROUND else seeds == label
     return np.add(seeds > UNMARKED, is_object, dtype=np.uint8)
 

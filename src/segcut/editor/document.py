@@ -45,7 +45,7 @@ class Document:
     def solve(
         self, steps: list[Record], check: Progress | None = None, preview: Preview | None = None
     ) -> NDArray[np.uint8]:
-        """The labels that `steps` give. `check` is called often, and may raise to cancel."""
+        """The labels that `steps` give, until the next solve. `check` may raise to cancel."""
         with self._lock:
             selection = self._selection
             try:
@@ -53,7 +53,7 @@ class Document:
             except ValueError as error:
                 raise StepError(error, len(selection.steps)) from None
             if self.picture.alpha is None:
-                return selection.labels
+                return selection._shared_labels
             return self.picture.visible(selection.result).labels
 
     def describe(
@@ -95,7 +95,8 @@ class Document:
 
     def export(self, kind: str, steps: list[Record], folder: Path) -> Path:
         """Write the "cutout", "labels" or "mask" into a folder."""
-        labels = self.solve(steps)
+        with self._lock:
+            labels = self.solve(steps).copy()
         if kind == "cutout":
             path = folder / f"cutout{lossless_suffix(self.picture.pixels)}"
             io.write_image(path, io.cut_out(self.picture, labels > BACKGROUND))

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from segcut._prompts import Window
 
+_CHUNK = 1 << 17  # Its comparison stays in the cache.
+
 
 @dataclass(frozen=True, eq=False)
 class Patch:
@@ -42,5 +44,9 @@ class Patch:
 def runs_of(array: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The value and the length of each run of equal entries, in reading order."""
     flat = array.ravel()
-    starts = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1][: flat.size]
+    found = [np.zeros(min(flat.size, 1), np.intp)]
+    for start in range(0, flat.size, _CHUNK):
+        part = flat[start : start + _CHUNK + 1]
+        found.append((part[1:] != part[:-1]).nonzero()[0] + (start + 1))
+    starts = np.concatenate(found)
     return flat[starts], np.diff(starts, append=flat.size)

@@ -84,6 +84,11 @@ class Selection:
         return self._canvas.labels.copy()
 
     @property
+    def _shared_labels(self) -> NDArray[np.uint8]:
+        """`labels` without the copy, so that the next step changes them."""
+        return self._canvas.labels
+
+    @property
     def seeds(self) -> NDArray[np.uint8]:
         """The strokes so far, later ones over earlier, numbered like `labels`."""
         return self._canvas.seeds.copy()
