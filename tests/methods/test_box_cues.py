@@ -39,6 +39,12 @@ def test_a_box_on_noise_is_empty():
     assert segcut.segment(picture(100 + noise(10)), BOX).status == "empty"
 
 
+def test_a_glint_does_not_replace_an_object_with_a_soft_edge():
+    values = 80 + 100 * np.clip((58 - RADIUS) / 30, 0, 1) + X / 10
+    values[74:77, 99:102] = 255
+    assert segcut.segment(picture(values[..., None] + noise(3)), BOX).mask[RADIUS < 25].all()
+
+
 def test_texture_parts_an_object_from_a_ground_of_its_own_colours():
     stripes = np.where(RADIUS < 48, X, Y) // 2 % 2
     image = picture(90 + 60 * stripes[..., None] + noise(3))

@@ -11,10 +11,11 @@ from segcut.methods.stages.texture import texture
 from segcut.mrf import Solver
 
 _PLAIN = 0.25  # A plain ground, once blurred, varies by less than this share of a usual step.
-_NO_EDGE = 0.42  # An outline that costs this share of one on a flat image follows no edge.
-_CLEARER = 0.25  # Another, of this share of that cost, is then the better one.
+_NO_EDGE = 0.55  # The mean weight of an outline in noise. Those of soft fur reach about 0.5.
+_CLEARER = 0.25  # Another, of this share of that cost, is then the better one,
+_GLINT = 0.005  # unless it holds less than this share of the box.
 _NOVEL = 1.5  # The log odds from which a colour is commoner in the box than outside it.
-_SAME_COLOR = 0.2  # The mean log odds below which two sets of colours are one.
+_SAME_COLOR = 0.3  # The mean log odds below which two sets of colours are one.
 _SAME_TEXTURE = 0.5
 _SMOOTHNESS = 2.0
 
@@ -37,7 +38,8 @@ def without_plain_ground(scene: Scene, mask: Mask, fixed: NDArray[np.uint8]) -> 
         rarity = np.log((~outside & ~novel).sum() / novel.sum() + 1).clip(0, 3)
         novel = solver.solve(rarity - scene.color_odds(novel, ~novel))
     novel, rest = parts_touching(novel, fixed == FOREGROUND, or_share=0.1), mask & ~novel
-    if weakness >= _NO_EDGE and outline.mean_weight(novel) < _CLEARER * weakness:
+    is_clearer = outline.mean_weight(novel) < _CLEARER * weakness
+    if weakness >= _NO_EDGE and is_clearer and novel[~outside].mean() > _GLINT:
         return novel
     return novel if is_plain and _look_alike(scene, rest, outside) else mask
 
