@@ -22,7 +22,7 @@ def checked_weight(name: str, weight: float) -> float:
     """Check a term's weight. A negative one would reward cutting, which no cut can minimise."""
     if not (isinstance(weight, int | float | np.integer | np.floating) and 0 <= weight < np.inf):
         raise ValueError(f"{name} must be a finite number, 0 or more, not {weight!r}")
-    if not weight <= np.float64(MAX_COST):
+    if int(weight) > MAX_COST:  # Compared exactly, whatever its type.
         raise ValueError(f"{name} must be a finite number up to {MAX_COST:g}, not {weight!r}")
     return float(weight)
 
