@@ -75,14 +75,19 @@ class Parzen(Histogram):
         self.bandwidth = bandwidth
 
     def _spread(self, counts: NDArray[np.float32]) -> NDArray[np.float32]:
-        window = window_matrix(self.bins, max(self.bandwidth * self.bins / 256, 0.1))
-        for _ in range(counts.ndim):  # Each product smooths the first axis and makes it the last.
-            counts = (counts.reshape(self.bins, -1).T @ window).reshape(counts.shape)
-        return counts
+        return blurred(counts, max(self.bandwidth * self.bins / 256, 0.1))
+
+
+def blurred(counts: NDArray[np.float32], deviation: float) -> NDArray[np.float32]:
+    """Spread each count over its neighbours, by a Gaussian whose deviation is in bins."""
+    # Stacks of small products: for a large one BLAS starts threads, which stall on a busy machine.
+    for axis, size in enumerate(counts.shape[:-1]):
+        counts = (_window_matrix(size, deviation).T @ counts.swapaxes(axis, -2)).swapaxes(axis, -2)
+    return np.ascontiguousarray(counts @ _window_matrix(counts.shape[-1], deviation))
 
 
 @lru_cache
-def window_matrix(bins: int, deviation: float) -> NDArray[np.float32]:
+def _window_matrix(bins: int, deviation: float) -> NDArray[np.float32]:
     """Row i spreads the samples of bin i over its neighbours."""
     distance = np.abs(np.subtract.outer(np.arange(bins), np.arange(bins))) / deviation
     window = np.exp(-(distance**2) / 2) * (distance < 5)

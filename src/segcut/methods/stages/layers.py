@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segcut.appearance.histogram import window_matrix
+from segcut.appearance.histogram import blurred
 from segcut.methods.stages.scene import MOST_ODDS, Odds, Scene
 
 _LAYERS = 24
@@ -36,9 +36,7 @@ def _likelihood(weights: NDArray[Any], layer: NDArray[np.intp], *bins: NDArray[n
     shape = [int(index.max()) + 1 for index in (layer, *bins)]
     cell = np.ravel_multi_index((layer, *bins), shape)
     counts = np.bincount(cell.ravel(), weights.ravel(), math.prod(shape)).astype(np.float32)
-    for size in shape:  # Each product blurs the first axis and makes it the last.
-        counts = counts.reshape(size, -1).T @ window_matrix(size, _BLUR)
-    counts = counts.reshape(shape[0], -1)
+    counts = blurred(counts.reshape(shape), _BLUR).reshape(shape[0], -1)
     counts += _SHARED * counts.sum(axis=0) / (counts.sum() + 1e-20)
     counts /= counts.sum(axis=1, keepdims=True) + 1e-20
     return counts.take(cell) + _RARE
