@@ -80,6 +80,12 @@ def as_pixels(image: Image, spacing: Sequence[float] | None = None) -> Pixels:
     return Pixels(_to_common_scale(array), steps)
 
 
+def is_grey(pixels: NDArray[Any]) -> bool:
+    """Whether all channels, along the last axis, are the same."""
+    first, *others = np.moveaxis(pixels, -1, 0)
+    return all(np.array_equal(first, other) for other in others)
+
+
 def _relative_spacing(spacing: Sequence[float] | None) -> tuple[float, ...]:
     if spacing is None:
         return (1.0, 1.0)

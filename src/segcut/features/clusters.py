@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from segcut._arguments import as_array
 from segcut._jit import inline, kernel, uintp
+from segcut.flow._runs import runs
 from segcut.mrf import Binning
 
 MAX_CLUSTERS = 4096
@@ -92,13 +93,12 @@ class Assignment:
         scratch = np.empty((rows.shape[1] + 1, _LANES), np.float32)
         gaps = np.empty((2, len(centres)), np.float32)
         step = max(_WORK // centres.size, _LANES)
-        for start in range(0, len(rows), _SORTED):
-            part = slice(start, start + _SORTED)
+        for part in runs(len(rows), _SORTED):
             order = slice(None) if in_order else tree_order(rows[part], len(centres))
             some = rows[part][order]
             some.flags.writeable = False  # One compiled form serves any array.
             nearest, squared = np.empty(len(some), np.int32), np.empty(len(some), np.float32)
-            for run in (slice(at, at + step) for at in range(0, len(some), step)):
+            for run in runs(len(some), step):
                 found = nearest[run], squared[run], self.sizes, pull
                 _assign(some[run], centres, scratch, gaps, *found)
             self.nearest[part][order], self.squared[part][order] = nearest, squared

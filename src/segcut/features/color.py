@@ -12,7 +12,7 @@ from segcut.flow._runs import runs
 from segcut.mrf import Binning
 
 MAX_BINS = 1024
-_SHADOW_FLOOR = 50.0  # Added before the logarithm, so that noise in black stays small.
+SHADOW_FLOOR = 50.0  # Added before the logarithm, so that noise in black stays small.
 _HUE_GAIN = 2.1
 _PALETTE_BINS = {1: 1024, 2: 256, 3: 64}  # Steps a channel, by the number of channels.
 
@@ -64,7 +64,7 @@ class OpponentColors:
         return ((self._project(colors) - self._low) * self._scale).clip(0, 255)
 
     def _project(self, colors: NDArray[Any]) -> NDArray[np.float32]:
-        logarithms = np.log(np.add(colors, _SHADOW_FLOOR, dtype=np.float32))
+        logarithms = np.log(np.add(colors, SHADOW_FLOOR, dtype=np.float32))
         return (logarithms.reshape(-1, len(self._axes)) @ self._axes).reshape(colors.shape)
 
 

@@ -28,12 +28,6 @@ def unpremultiply(samples: np.ndarray) -> np.ndarray:
     return np.dstack([cast(colours / opacity, samples.dtype), alpha])
 
 
-def is_grey(pixels: np.ndarray) -> bool:
-    """Whether all channels, along the last axis, are the same."""
-    first, *others = np.moveaxis(pixels, -1, 0)
-    return all(np.array_equal(first, other) for other in others)
-
-
 def extremes(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's least and greatest channel. NumPy is slow to reduce along so short an axis."""
     planes = np.moveaxis(pixels, -1, 0)

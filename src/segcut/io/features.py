@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from segcut.io._arrays import is_grey
+from segcut._pixels import is_grey
 from segcut.io.read import read_image, reading
 
 

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from segcut._arguments import as_array
 from segcut._display import PALETTE
-from segcut.io._arrays import is_grey, packed
+from segcut._pixels import is_grey
+from segcut.io._arrays import packed
 from segcut.io.outputs import atomic_write
 from segcut.io.picture import Picture
 from segcut.io.read import decode

@@ -4,8 +4,9 @@ from os import PathLike
 
 import numpy as np
 
+from segcut._pixels import is_grey
 from segcut._prompts import as_prior
-from segcut.io._arrays import extremes, is_grey, list_values
+from segcut.io._arrays import extremes, list_values
 from segcut.io.read import decode, reading
 from segcut.matting._samples import full_scale
 

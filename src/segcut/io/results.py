@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segcut.io._arrays import is_grey, list_values
+from segcut._pixels import is_grey
+from segcut.io._arrays import list_values
 from segcut.io.bsds import read_bsds_result
 from segcut.io.labels import read_labels
 from segcut.io.read import read_image, reading

@@ -4,9 +4,10 @@ from os import PathLike
 
 import numpy as np
 
+from segcut._pixels import is_grey
 from segcut._prompts import BACKGROUND, FOREGROUND, MAX_LABEL
 from segcut.features.masks import grow
-from segcut.io._arrays import extremes, is_grey, list_values, to_uint8
+from segcut.io._arrays import extremes, list_values, to_uint8
 from segcut.io.picture import Picture
 from segcut.io.read import decode
 

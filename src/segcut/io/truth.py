@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segcut.io._arrays import is_grey, list_values, to_uint8
+from segcut._pixels import is_grey
+from segcut.io._arrays import list_values, to_uint8
 from segcut.io.masks import read_mask
 from segcut.io.read import decode
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segcut._prompts import Window
+from segcut.flow._runs import runs
 
 _CHUNK = 1 << 17  # Its comparison stays in the cache.
 
@@ -45,8 +46,8 @@ def runs_of(array: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The value and the length of each run of equal entries, in reading order."""
     flat = array.ravel()
     found = [np.zeros(min(flat.size, 1), np.intp)]
-    for start in range(0, flat.size, _CHUNK):
-        part = flat[start : start + _CHUNK + 1]
-        found.append((part[1:] != part[:-1]).nonzero()[0] + (start + 1))
+    before, after = flat[:-1], flat[1:]
+    for part in runs(len(after), _CHUNK):
+        found.append((after[part] != before[part]).nonzero()[0] + (part.start + 1))
     starts = np.concatenate(found)
     return flat[starts], np.diff(starts, append=flat.size)

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from segcut._arguments import checked_count
 from segcut.features.clusters import MAX_CLUSTERS
 from segcut.features.kmeans import fit_kmeans
+from segcut.flow._runs import runs
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._eigensolver import Effort
 from segcut.spectral._long_calls import eigh, orthonormal
@@ -58,7 +59,7 @@ class Nystrom(Graph):
         kept = values > _RANK_LIMIT * values[-1]
         whitening = axes[:, kept] / np.sqrt(values[kept])
         factor = np.empty((len(rows), kept.sum()))
-        for run in _runs(len(rows)):
+        for run in runs(len(rows), _RUN):
             factor[run] = to_centres(rows[run]) @ whitening
         self._hold(factor)
 
@@ -84,7 +85,7 @@ class Nystrom(Graph):
     def cuts_along(self, order: NDArray[np.intp]) -> Floats:
         total, cuts = self.factor.sum(axis=0), np.empty(len(self))
         sums = np.zeros((1, len(total)))
-        for run in _runs(len(self)):
+        for run in runs(len(self), _RUN):
             sums = sums[-1] + self.factor[order[run]].cumsum(axis=0)
             cuts[run] = np.einsum("nr,nr->n", sums, total - sums)
         return cuts[:-1].clip(0)
@@ -97,10 +98,12 @@ class Nystrom(Graph):
             """Rows of the factor of D^-1/2 W D^-1/2, with the constant vector taken out."""
             return self.factor[run] / root[run] - root[run] * mean
 
-        gram = sum(rows.T @ rows for rows in map(normalised, _runs(len(self))))
+        gram = sum(rows.T @ rows for rows in map(normalised, runs(len(self), _RUN)))
         gains, axes = eigh(np.asarray(gram))
         rank = min(count, int((gains > _RANK_LIMIT).sum()))
-        found = np.vstack([normalised(run) @ axes[:, ::-1][:, :rank] for run in _runs(len(self))])
+        found = np.vstack(
+            [normalised(run) @ axes[:, ::-1][:, :rank] for run in runs(len(self), _RUN)]
+        )
         # Past the factor's rank, any vector orthogonal to those has the value 1.
         rest = np.random.default_rng(0).standard_normal((len(self), count - rank))
         basis = orthonormal(np.hstack([root, found, rest]))
@@ -110,7 +113,3 @@ class Nystrom(Graph):
 
 def _sums(labels: NDArray[Any], rows: Floats) -> Floats:
     return sparse.csr_array((np.ones(len(rows)), (labels, np.arange(len(rows))))) @ rows
-
-
-def _runs(size: int) -> list[slice]:
-    return [slice(start, start + _RUN) for start in range(0, size, _RUN)]

@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from segcut._arguments import as_array, checked_count, checked_weight
 from segcut.features.clusters import checked_points
+from segcut.flow._runs import runs
 from segcut.spectral._coarsen import Floats
 from segcut.spectral._long_calls import interruptible
 from segcut.spectral.graph import MAX_ENTRIES, check_entries
@@ -31,8 +32,7 @@ def gaussian_affinity(points: ArrayLike, *, scale: float | None = None) -> Float
     rows = as_points(points)
     check_entries("the dense affinity of points", len(rows) ** 2)
     scale, affinity = scale_of(rows) if scale is None else scale, np.empty((len(rows), len(rows)))
-    for start in range(0, len(rows), _QUERIES):
-        some = slice(start, start + _QUERIES)
+    for some in runs(len(rows), _QUERIES):
         affinity[some] = gaussian(cdist(rows[some], rows, "sqeuclidean"), scale)
     return affinity
 
@@ -74,8 +74,7 @@ def _nearest(rows: Floats, count: int) -> tuple[Floats, NDArray[np.int32]]:
     order = interruptible(KDTree, rows).indices
     tree = interruptible(KDTree, rows[order])  # In this order, a search stays in the cache.
     distances, nearest = np.empty((len(rows), count)), np.empty((len(rows), count), np.int32)
-    for start in range(0, len(rows), _QUERIES):
-        some = slice(start, start + _QUERIES)
+    for some in runs(len(rows), _QUERIES):
         distances[order[some]], found = tree.query(tree.data[some], range(2, count + 2))
         nearest[order[some]] = order[found]
     return distances, nearest

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from segcut._pixels import is_grey
 from segcut._prompts import MAX_LABEL, as_prior, as_seeds
-from segcut.io._arrays import is_grey, list_values
+from segcut.io._arrays import list_values
 from segcut.io.folders import is_folder
 from segcut.io.read import reading
 from segcut.io.strokes import read_strokes

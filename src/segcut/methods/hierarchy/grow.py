@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
-from segcut._pixels import Pixels
+from segcut._pixels import Pixels, is_grey
 from segcut.features.boundaries.cues import Cues
 from segcut.features.boundaries.given import GivenFeatures
 from segcut.features.color import color_bins
@@ -38,9 +38,8 @@ def grow(
     pixels: Pixels, features: ArrayLike | None, progress: Progress | None
 ) -> tuple[Tree, PatchVectors]:
     """Split an image of at most three channels into basins, and merge them all."""
-    grey, *others = np.moveaxis(pixels.values, -1, 0)
-    if all(np.array_equal(grey, other) for other in others):
-        pixels = Pixels(grey[..., None], pixels.spacing)
+    if is_grey(pixels.values):
+        pixels = Pixels(pixels.values[..., :1], pixels.spacing)
     cells = Cells.at_most(pixels, _WORKING_PIXELS)
     given = None if features is None else GivenFeatures(features, cells.grid)
     cues = Cues(cells.shrink(pixels), _FEATURE_STEP * given.steps if given else 0)

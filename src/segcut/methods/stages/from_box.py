@@ -48,7 +48,7 @@ def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bo
     outer = fixed == BACKGROUND
     if not (inside.any() and outer.any()):
         return on_object
-    across, depth, border_depth = _place_in_box(scene, inside)
+    across, depth, border_depth = _place_in_box(scene, inside, max(length, 1))
     nearby = np.exp(np.minimum(depth, 0) / _NEARBY)
 
     outer |= (depth <= _RIM) & (scene.barrier_odds(outer, inside) < _RIM_ODDS) & ~on_object
@@ -78,12 +78,12 @@ def from_box(scene: Scene, box: Window, seeds: NDArray[np.uint8], *, is_snug: bo
     return scene.without_pinholes(mask, seeds)
 
 
-def _place_in_box(scene: Scene, inside: Mask) -> tuple[list[Odds], Odds, Odds]:
+def _place_in_box(scene: Scene, inside: Mask, length: float) -> tuple[list[Odds], Odds, Odds]:
     """Each axis's coordinate, from -1 to 1 across the box, and two depths as shares of its side.
 
     One depth is from the sides that lie in the image, and the other from those on its border.
     """
-    across, length = [], max(scene.length(inside), 1)
+    across = []
     depths = {on_border: np.full(inside.shape, 1e6, np.float32) for on_border in (False, True)}
     grid: tuple[Odds, ...] = np.indices(inside.shape, np.float32, sparse=True)
     for index, side, spacing in zip(

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from segcut._prompts import whole
+from segcut.features.color import SHADOW_FLOOR
 from segcut.features.scale import Cells, resize
 from segcut.methods.stages.scene import Scene
 
 _FINE_CELLS = 250_000  # Finer detail than this is mostly noise.
-_SHADOW_FLOOR = 50.0  # As for colours, shading counts for little.
 _GAIN = 150.0  # Brings the logarithm's steps back to about one a grey level.
 
 
@@ -23,7 +23,7 @@ def texture(scene: Scene) -> list[NDArray[np.float32]]:
     fine = Cells.at_most(scene.pixels, _FINE_CELLS)
     values = fine.shrink(scene.pixels).values
     grey = sum(np.moveaxis(values, -1, 0), np.float32(0)) / values.shape[-1]
-    grey = _GAIN * np.log(grey + _SHADOW_FLOOR)
+    grey = _GAIN * np.log(grey + SHADOW_FLOOR)
     factors = np.maximum(np.rint(np.divide(scene.cells.factors, fine.factors)), 1).astype(int)
     blocks, grid = Cells(fine.grid, fine.spacing, tuple(factors.tolist())), scene.cells.grid
     down, across = (
